@@ -1,0 +1,3 @@
+from sodbench.cli import program
+
+raise SystemExit(program())

@@ -1,0 +1,53 @@
+"""Bad input, and the wording that reports much of it at once."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names it, the cause and, where known, the fix."""
+
+
+class FileError(InputError):
+    """One unusable file. The cause leaves out the name, so that like errors can be grouped."""
+
+    def __init__(self, file: object, cause: str) -> None:
+        super().__init__(str(file), cause)
+        self.file, self.cause = str(file), cause
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.cause}"
+
+
+def counted(number: int, noun: str) -> str:
+    """For example "1 mask" or "7,467 masks"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(names: Iterable[object], *, limit: int = 5, separator: str = ", ") -> str:
+    """The first names, and how many more there are."""
+    every = [str(name) for name in names]
+    rest = [f"and {len(every) - limit:,} more"] if len(every) > limit else []
+    return separator.join(every[:limit] + rest)
+
+
+def describe_together(errors: Iterable[InputError]) -> str:
+    """One message for many errors, with files grouped by cause."""
+    paragraphs = []
+    files_by_cause: dict[str, dict[str, None]] = defaultdict(dict)
+    for error in errors:
+        if isinstance(error, FileError):
+            files_by_cause[error.cause][error.file] = None
+        else:
+            paragraphs.append(str(error))
+    for cause, files in files_by_cause.items():
+        names = first_few(files, limit=10, separator="\n  ")
+        several = f"{cause} ({len(files):,} files):\n  {names}"
+        paragraphs.append(f"{names}: {cause}" if len(files) == 1 else several)
+    return "\n".join(dict.fromkeys(paragraphs))
+
+
+def raise_together(errors: Iterable[InputError]) -> None:
+    """Raise all the errors as one, so that a single run shows all there is to fix."""
+    if message := describe_together(errors):
+        raise InputError(message)
