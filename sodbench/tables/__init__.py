@@ -1,0 +1,19 @@
+"""Tables. `make_table` lays out scores; `make_grid` any other text, for the same writers."""
+
+from sodbench.tables.grid import Cell, Footnote, Grid, format_score, make_grid
+from sodbench.tables.output import FORMATS, TEXT_FORMATS, render_grid, save_grid
+from sodbench.tables.scores import Table, make_table
+
+__all__ = [
+    "FORMATS",
+    "TEXT_FORMATS",
+    "Cell",
+    "Footnote",
+    "Grid",
+    "Table",
+    "format_score",
+    "make_grid",
+    "make_table",
+    "render_grid",
+    "save_grid",
+]

@@ -1,0 +1,208 @@
+"""The one table model: a grid of text, which every writer turns into its format.
+
+All text is plain. The writers escape it, so callers never do.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, groupby
+from typing import Literal
+
+DASH = "-"
+Style = Literal["color", "bw"]
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+
+
+def one_line(text: str) -> str:
+    """Text without the control characters that would break a row, a terminal or XML."""
+    return _CONTROLS.sub(" ", text)
+
+
+def format_score(value: float, digits: int = 3, *, signed: bool = False) -> str:
+    """A dash for an undefined score, and never a negative zero."""
+    return DASH if math.isnan(value) else f"{value:{'+' if signed else ''}z.{digits}f}"
+
+
+@dataclass(frozen=True)
+class Footnote:
+    """Footnotes that share a `symbol` are numbered."""
+
+    text: str
+    symbol: str = "*"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Text, and how to show it.
+
+    `latex` stands for the text in LaTeX, unescaped. A `rank` of 1 to 3 is highlighted. `bounds`
+    are the ends of an interval, and `citation` is a BibTeX key.
+    """
+
+    text: str = ""
+    latex: str | None = None
+    rank: int | None = None
+    footnotes: tuple[Footnote, ...] = ()
+    bounds: tuple[str, str] | None = None
+    citation: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", one_line(self.text))
+
+    @property
+    def is_number(self) -> bool:
+        return bool(_NUMBER.fullmatch(self.text))
+
+    @property
+    def interval(self) -> str:
+        return "[{}, {}]".format(*self.bounds) if self.bounds else ""
+
+    @property
+    def cited(self) -> str:
+        """The text and its citation, for the formats without a bibliography."""
+        return f"{self.text} [{self.citation}]" if self.citation else self.text
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. `make_grid` builds one from strings.
+
+    `groups` has a cell per column and `sections` one per row; equal neighbours are joined. The
+    first `text_columns` columns hold names, and the others numbers. `notes` stand below the table.
+    """
+
+    headings: tuple[Cell, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    groups: tuple[Cell, ...]
+    sections: tuple[Cell, ...]
+    text_columns: int = 1
+    notes: tuple[str, ...] = ()
+    caption: str = ""
+    label: str = ""
+    style: Style = "color"
+
+    @property
+    def has_groups(self) -> bool:
+        return any(group.text for group in self.groups)
+
+    @property
+    def has_sections(self) -> bool:
+        return any(section.text for section in self.sections)
+
+    @cached_property
+    def _marks(self) -> dict[Footnote, str]:
+        cells = chain(self.groups, self.headings, self.sections, *self.rows)
+        footnotes = dict.fromkeys(footnote for cell in cells for footnote in cell.footnotes)
+        totals = Counter(footnote.symbol for footnote in footnotes)
+        marks = {}
+        for symbol in sorted(totals):
+            alike = (footnote for footnote in footnotes if footnote.symbol == symbol)
+            for number, footnote in enumerate(alike, 1):
+                marks[footnote] = f"{symbol}{number if totals[symbol] > 1 else ''}"
+        return marks
+
+    def marks(self, cell: Cell) -> str:
+        """The footnote marks that follow a cell."""
+        return "".join(self._marks[footnote] for footnote in cell.footnotes)
+
+    @property
+    def footer(self) -> list[tuple[str, str]]:
+        """The mark and text of each line below the table. Plain notes have no mark."""
+        lines = [(mark, footnote.text) for footnote, mark in self._marks.items()]
+        return [(mark, one_line(text)) for mark, text in lines + [("", n) for n in self.notes]]
+
+    def transposed(self) -> "Grid":
+        """Rows as columns. Of the text columns, the first is kept."""
+        start = self.text_columns
+        columns = list(zip(self.headings, *self.rows, strict=True))
+        return replace(
+            self,
+            headings=(Cell(), *columns[0][1:]),
+            rows=tuple(columns[start:]),
+            groups=(Cell(), *self.sections),
+            sections=self.groups[start:],
+            text_columns=1,
+        )
+
+    def with_columns(self, columns: Sequence[int]) -> "Grid":
+        def chosen(cells: Sequence[Cell]) -> tuple[Cell, ...]:
+            return tuple(cells[column] for column in columns)
+
+        rows = tuple(map(chosen, self.rows))
+        return replace(self, headings=chosen(self.headings), groups=chosen(self.groups), rows=rows)
+
+    def with_section_column(self, *, repeated: bool = False) -> "Grid":
+        """Sections as a first column: named in their first row, or in every row if `repeated`."""
+        if not self.has_sections:
+            return self
+        rows = tuple(
+            (section if repeated or row == span.start else Cell(), *self.rows[row])
+            for section, span in runs(self.sections)
+            for row in span
+        )
+        return replace(
+            self,
+            headings=(Cell(), *self.headings),
+            groups=(Cell(), *self.groups),
+            rows=rows,
+            text_columns=self.text_columns + 1,
+        )
+
+    def with_bound_columns(self) -> "Grid":
+        """The ends of intervals in columns of their own, as a spreadsheet needs them."""
+        columns = []
+        for group, heading, *cells in zip(self.groups, self.headings, *self.rows, strict=True):
+            columns.append([group, heading, *(replace(cell, bounds=None) for cell in cells)])
+            if any(cell.bounds for cell in cells):
+                for end, name in enumerate(("low", "high")):
+                    ends = [Cell(cell.bounds[end] if cell.bounds else DASH) for cell in cells]
+                    columns.append([group, Cell(f"{heading.text} {name}"), *ends])
+        groups, headings, *rows = zip(*columns, strict=True)
+        return replace(self, groups=groups, headings=headings, rows=tuple(rows))
+
+
+def make_grid(
+    headings: Sequence[str | Cell],
+    rows: Iterable[Sequence[str | Cell]],
+    *,
+    groups: Sequence[str | Cell] | None = None,
+    sections: Sequence[str | Cell] | None = None,
+    text_columns: int = 1,
+    notes: Iterable[str] = (),
+    caption: str = "",
+    label: str = "",
+    style: Style = "color",
+) -> Grid:
+    """A grid from strings, or from cells where more than text is needed. See `Grid`."""
+
+    def cells(items: Sequence[str | Cell]) -> tuple[Cell, ...]:
+        return tuple(item if isinstance(item, Cell) else Cell(item) for item in items)
+
+    body = tuple(map(cells, rows))
+    return Grid(
+        cells(headings),
+        body,
+        cells(groups or [""] * len(headings)),
+        cells(sections or [""] * len(body)),
+        text_columns,
+        tuple(notes),
+        one_line(caption),
+        label,
+        style,
+    )
+
+
+def runs(cells: Sequence[Cell]) -> list[tuple[Cell, range]]:
+    """Each stretch of equal neighbours, with its positions."""
+    stretches, start = [], 0
+    for cell, alike in groupby(cells):
+        stop = start + len(list(alike))
+        stretches.append((cell, range(start, stop)))
+        start = stop
+    return stretches

@@ -1,0 +1,37 @@
+"""Grids as GitHub's Markdown. It has no colours, so ranks are bold and underlined."""
+
+import re
+
+from sodbench.tables.grid import Cell, Grid, one_line
+
+_EMPHASIS = {1: "**{}**", 2: "<ins>{}</ins>"}
+# Underscores inside a word, brackets that start no link and ampersands that start no entity are
+# already plain, and the source reads better with them left alone.
+_SPECIAL = re.compile(r"[\\`*<|~$]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|&(?=#?\w+;)")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)] )|(?=[#>]|[-+] ))")
+
+
+def escape_markdown(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", one_line(text))
+
+
+def _paragraph(text: str) -> str:
+    return _BLOCK_START.sub(r"\1\\", escape_markdown(text.strip()))
+
+
+def to_markdown(grid: Grid) -> str:
+    grid = grid.with_section_column()
+
+    def shown(cell: Cell) -> str:
+        text = _EMPHASIS.get(cell.rank or 0, "{}").format(escape_markdown(cell.cited))
+        return f"{text}{escape_markdown(grid.marks(cell))} {cell.interval}".rstrip()
+
+    headings = [
+        f"{shown(group)} {shown(heading)}".strip()
+        for group, heading in zip(grid.groups, grid.headings, strict=True)
+    ]
+    alignment = [":--" if column < grid.text_columns else "--:" for column in range(len(headings))]
+    rows = [headings, alignment, *(map(shown, row) for row in grid.rows)]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    footer = [_paragraph(f"{mark} {text}") for mark, text in grid.footer]
+    return "\n\n".join(filter(None, [_paragraph(grid.caption), table, *footer])) + "\n"
