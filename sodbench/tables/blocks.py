@@ -1,5 +1,6 @@
 """Which scores share a column, and which columns a table has."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -28,13 +29,19 @@ class Block:
     def metrics(self) -> list[str]:
         return list(dict.fromkeys(name for entry in self.entries.values() for name in entry.scores))
 
+    def score(self, row: RowKey, metric: str) -> float:
+        """NaN where there is none."""
+        return self.entries[row].scores.get(metric, math.nan) if row in self.entries else math.nan
+
 
 def arrange(entries: Sequence[Entry], *, side_by_side: bool) -> list[Block]:
-    """Blocks in the order of first mention, each split's subsets before its whole."""
+    """Blocks in the order of first mention, each split's subsets before its whole.
+
+    Measured entries must come first, so that a block takes its fingerprint from them.
+    """
     members: dict[Setting, list[Entry]] = {}
     for entry in entries:
-        fits = (setting for setting in members if not setting.differences(entry.setting))
-        members.setdefault(next(fits, entry.setting), []).append(entry)
+        members.setdefault(entry.setting.among(members), []).append(entry)
     if not side_by_side:
         _refuse_mismatches(list(members.values()))
     blocks = []
@@ -95,7 +102,9 @@ def choose_datasets(blocks: list[Block], names: Sequence[str]) -> list[Block]:
 
 
 def choose_subsets(blocks: list[Block], names: Sequence[str]) -> list[Block]:
-    """For each split, the subsets named, in that order, and then the whole."""
+    """For each split, the subsets named, in that order, and then the whole. "all" names all."""
+    if list(names) == ["all"]:
+        return blocks
     known = dict.fromkeys(block.subset for block in blocks if block.subset)
     if unknown := [name for name in names if name not in known]:
         choices = f"choose from {first_few(known, limit=20)}" if known else "there are none"

@@ -12,6 +12,8 @@ from functools import cached_property
 from itertools import chain, groupby
 from typing import Literal
 
+from sodbench.errors import InputError
+
 DASH = "-"
 Style = Literal["color", "bw"]
 
@@ -22,6 +24,11 @@ _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 def one_line(text: str) -> str:
     """Text without the control characters that would break a row, a terminal or XML."""
     return _CONTROLS.sub(" ", text)
+
+
+def check_digits(digits: int) -> None:
+    if digits not in range(1, 16):
+        raise InputError(f"digits must be 1 to 15, not {digits}")
 
 
 def format_score(value: float, digits: int = 3, *, signed: bool = False) -> str:
@@ -87,6 +94,9 @@ class Grid:
     label: str = ""
     style: Style = "color"
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "caption", one_line(self.caption))
+
     @property
     def has_groups(self) -> bool:
         return any(group.text for group in self.groups)
@@ -116,6 +126,11 @@ class Grid:
         """The mark and text of each line below the table. Plain notes have no mark."""
         lines = [(mark, footnote.text) for footnote, mark in self._marks.items()]
         return [(mark, one_line(text)) for mark, text in lines + [("", n) for n in self.notes]]
+
+    @property
+    def ranks_marked(self) -> int:
+        """The lowest rank that any cell holds."""
+        return max((cell.rank or 0 for row in self.rows for cell in row), default=0)
 
     def transposed(self) -> "Grid":
         """Rows as columns. Of the text columns, the first is kept."""
@@ -192,7 +207,7 @@ def make_grid(
         cells(sections or [""] * len(body)),
         text_columns,
         tuple(notes),
-        one_line(caption),
+        caption,
         label,
         style,
     )

@@ -14,6 +14,7 @@ _EMPHASIS = {
     },
     "bw": {1: r"\textbf{%s}", 2: r"\underline{%s}"},
 }
+_RANK_NAMES = {1: "Best", 2: "second", 3: "third"}
 _MOST_COLUMNS_IN_HALF_A_PAGE = 8
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
@@ -87,14 +88,20 @@ def to_latex(grid: Grid, *, standalone: bool = False) -> str:
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         *_tabular(grid),
         r"}}\par\smallskip",
-        *(
-            rf"{{\footnotesize {_superscript(mark)}{escape_latex(text)}\par}}"
-            for mark, text in grid.footer
-        ),
+        *(rf"{{\footnotesize {line}\par}}" for line in _footer(grid)),
         rf"\end{{{float_name}}}",
     ]
     text = "\n".join(lines) + "\n"
     return _DOCUMENT % text if standalone else text
+
+
+def _footer(grid: Grid) -> list[str]:
+    lines = [_superscript(mark) + escape_latex(text) for mark, text in grid.footer if mark]
+    sentences = [escape_latex(text) for mark, text in grid.footer if not mark]
+    marked = list(_EMPHASIS[grid.style].items())[: grid.ranks_marked]
+    if len(marked) > 1:
+        sentences.append(", ".join(form % _RANK_NAMES[rank] for rank, form in marked) + ".")
+    return [*lines, " ".join(sentences)] if sentences else lines
 
 
 def _tabular(grid: Grid) -> list[str]:

@@ -8,7 +8,7 @@ _EMPHASIS = {1: "**{}**", 2: "<ins>{}</ins>"}
 # Underscores inside a word, brackets that start no link and ampersands that start no entity are
 # already plain, and the source reads better with them left alone.
 _SPECIAL = re.compile(r"[\\`*<|~$]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|&(?=#?\w+;)")
-_BLOCK_START = re.compile(r"^(\d+(?=[.)] )|(?=[#>]|[-+] ))")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)]( |$))|(?=[-+#>]))")
 
 
 def escape_markdown(text: str) -> str:

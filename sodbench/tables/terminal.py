@@ -56,12 +56,21 @@ def _stacked(grid: Grid) -> Grid | None:
 def _lines(fold: Grid, whole: Grid, color: bool) -> list[str]:
     """`whole` numbers the footnotes."""
 
+    def after(cell: Cell) -> str:
+        return f"{whole.marks(cell)} {cell.interval}".rstrip()
+
     def shown(cell: Cell) -> str:
-        return f"{cell.cited}{whole.marks(cell)} {cell.interval}".rstrip()
+        return cell.cited + after(cell)
 
     grid = fold.with_section_column()
-    columns = zip(grid.headings, *grid.rows, strict=True)
-    widths = [max(_width(shown(cell)) for cell in column) for column in columns]
+    columns = list(zip(grid.headings, *grid.rows, strict=True))
+    # Room for what follows a number, so that decimal points line up.
+    trails = [max((len(after(c)) for c in column if c.is_number), default=0) for column in columns]
+
+    def padded(cell: Cell, column: int) -> str:
+        return cell.cited + after(cell).ljust(trails[column] * (column >= grid.text_columns))
+
+    widths = [max(_width(padded(cell, i)) for cell in column) for i, column in enumerate(columns)]
     gaps = [_GAP] * len(widths)
     titles = ""
     for group, span in runs(grid.groups):
@@ -73,7 +82,8 @@ def _lines(fold: Grid, whole: Grid, color: bool) -> list[str]:
     def line(cells: tuple[Cell, ...]) -> str:
         pieces = []
         for column, cell in enumerate(cells):
-            text, padding = shown(cell), " " * (widths[column] - _width(shown(cell)))
+            text = padded(cell, column)
+            padding = " " * (widths[column] - _width(text))
             if color and (code := _ANSI[grid.style].get(cell.rank or 0)):
                 text = f"\x1b[{code}m{text}\x1b[0m"
             aligned = text + padding if column < grid.text_columns else padding + text

@@ -1,0 +1,136 @@
+"""What the commands that read saved results share."""
+
+import argparse
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sodbench.cli.options import comma_separated
+from sodbench.errors import FileError, InputError
+from sodbench.inference.resampling import RESAMPLES
+from sodbench.published import leaderboards
+from sodbench.result import Result, load_result
+from sodbench.selection import require_method
+
+
+def add_results_argument(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
+    parser.add_argument(
+        "results",
+        nargs="+" if required else "*",
+        type=Path,
+        metavar="RESULT",
+        help="a file that sodbench eval --out wrote, or a folder of them",
+    )
+
+
+def add_pairs_option(parser: argparse._ActionsContainer, flag: str, form: str, help: str) -> None:
+    """An option of the form METHOD=VALUE that may be repeated. `by_method` reads it."""
+    parser.add_argument(flag, action="append", default=[], metavar=form, help=help)
+
+
+def by_method(texts: Iterable[str], results: Sequence[Result]) -> dict[str, str]:
+    """Either side of METHOD=VALUE may hold "=" too, so the methods' names decide where to cut."""
+    values = {}
+    for text in texts:
+        named = [len(r.method) for r in results if text.startswith(f"{r.method}=")]
+        if (cut := max(named, default=text.find("=", 1))) < 0:
+            raise InputError(f"{text!r} is not of the form METHOD=VALUE")
+        values[text[:cut]] = text[cut + 1 :]
+    return values
+
+
+def add_rename_option(parser: argparse._ActionsContainer) -> None:
+    add_pairs_option(parser, "--rename", "METHOD=NAME", "show a method under another name")
+
+
+def add_quoting_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--published",
+        type=comma_separated,
+        action="extend",
+        default=[],
+        metavar="DATASET",
+        help=f"add published scores: {', '.join(board.name for board in leaderboards())}",
+    )
+    parser.add_argument(
+        "--quoted",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE.csv",
+        help="add rows from other papers: method, dataset, split, protocol, a column per metric",
+    )
+    parser.add_argument(
+        "--side-by-side",
+        action="store_true",
+        help="give scores that are not comparable their own columns, instead of refusing them",
+    )
+
+
+def add_resampling_options(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--resamples", type=int, default=RESAMPLES, metavar="N", help="(default: %(default)s)"
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="(default: 0)")
+
+
+def add_image_options(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--gt", metavar="NAME_OR_PATH", help="the dataset, if it has moved")
+    add_pairs_option(parser, "--pred", "METHOD=PATH", "a method's predictions, if they have moved")
+
+
+def load_results(paths: Sequence[Path], *, outputs: Iterable[Path | None] = ()) -> list[Result]:
+    """Load files and folders, which `outputs` must spare.
+
+    Results of one name on one dataset, such as old.json and new.json, are named by their paths.
+    """
+    files = [file for path in paths for file in _files(path)]
+    refuse_overwriting(outputs, files)
+    results = [load_result(file) for file in files]
+    keys = [(result.method, result.signature) for result in results]
+    repeated = {method for (method, _), count in Counter(keys).items() if count > 1}
+    for method in repeated:
+        alike = [index for index, result in enumerate(results) if result.method == method]
+        for index, name in zip(alike, _distinct_names([files[i] for i in alike]), strict=True):
+            results[index] = replace(results[index], method=name or method)
+    return results
+
+
+def renamed(args: argparse.Namespace, results: Sequence[Result]) -> list[Result]:
+    """Apply --rename. Other options then go by the new names."""
+    names = by_method(args.rename, results)
+    for method in names:
+        require_method(method, [result.method for result in results])
+    return [replace(result, method=names.get(result.method, result.method)) for result in results]
+
+
+def refuse_overwriting(outputs: Iterable[Path | None], inputs: Sequence[Path]) -> None:
+    for output in outputs:
+        if output and output.exists() and any(p.exists() and p.samefile(output) for p in inputs):
+            raise FileError(output, "is an input of this command; choose another file to write")
+
+
+def terminal_has_color() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if files := sorted(path.glob("[!.]*.json")):
+        return files
+    raise FileError(path, "holds no result (*.json); write one with sodbench eval --out")
+
+
+def _distinct_names(files: Sequence[Path]) -> list[str]:
+    """The folders that tell the files apart or, within one folder, their stems."""
+    paths = [Path(os.path.abspath(file)) for file in files]
+    if len(set(paths)) == 1:
+        return [""] * len(paths)
+    shared = os.path.commonpath(paths)
+    parts = [path.relative_to(shared).with_suffix("").parts for path in paths]
+    one_stem = len({part[-1] for part in parts}) == 1
+    return ["/".join(part[:-1] if one_stem else part) for part in parts]

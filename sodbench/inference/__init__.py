@@ -1,0 +1,1 @@
+"""Statistics over saved results: pairing their videos, and resampling them."""
