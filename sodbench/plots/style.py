@@ -5,6 +5,7 @@ Draw inside `with paper_style():`, on a `new_figure()`, and write it with `save_
 """
 
 import io
+import math
 import os
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -12,9 +13,10 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from sodbench.atomic import write_atomically
-from sodbench.errors import FileError
+from sodbench.errors import FileError, InputError
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart, without its pale yellow.
 COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#000000", "#D55E00")
@@ -23,7 +25,7 @@ _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.grid": True,
     "axes.linewidth": 0.6,
-    "axes.prop_cycle": mpl.cycler(color=COLORS),
+    "axes.prop_cycle": cycler(color=COLORS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 9,
@@ -51,6 +53,8 @@ def paper_style() -> AbstractContextManager[None]:
 
 def new_figure(width: float, height: float) -> Figure:
     """A figure of this size in inches, which keeps its labels and legends from overlapping."""
+    if not (0 < width < math.inf and 0 < height < math.inf):
+        raise InputError(f"a figure's size must be positive, not {width:g} by {height:g} inches")
     return Figure(figsize=(width, height), layout="constrained")
 
 

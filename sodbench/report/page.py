@@ -1,0 +1,71 @@
+"""The page: a table of all scores, then a section per dataset."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sodbench import __version__
+from sodbench.atomic import write_atomically
+from sodbench.errors import FileError, InputError, counted
+from sodbench.inference.resampling import RESAMPLES
+from sodbench.plots.panels import panels_of
+from sodbench.plots.pictures import OUTCOME_COLORS, Location, Locations
+from sodbench.report.sections import build_section
+from sodbench.selection import Names, Results, as_results
+from sodbench.tables import make_table
+from sodbench.tables.grid import one_line, runs
+
+
+def write_report(
+    results: Results,
+    path: str | os.PathLike[str],
+    *,
+    title: str = "sodbench report",
+    published: Names = (),
+    quoted: Location | Iterable[Location] = (),
+    side_by_side: bool = False,
+    metric: str | None = None,
+    worst: int = 6,
+    gt: Location | None = None,
+    pred: Mapping[str, Location] | None = None,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+) -> None:
+    """Write a page that needs no other file and no network.
+
+    `metric` is the one that methods are tested in and that picks their `worst` frames. Those need
+    the images: `gt` and `pred` (by method) say where they have moved to, and without them the
+    page says that they are gone.
+    """
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise FileError(path, "must end in .html")
+    if worst < 0:
+        raise InputError(f"the number of worst frames must be 0 or more, not {worst}")
+    given = as_results(results)
+    panels = panels_of(given)
+    locations = Locations(gt, pred or {})
+    locations.check(given)
+    scores = make_table(given, published=published, quoted=quoted, side_by_side=side_by_side)
+    sections = [
+        build_section(panel, metric, locations, worst=worst, resamples=resamples, seed=seed)
+        for panel in panels
+    ]
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["counted"] = counted
+    page = templates.get_template("report.html").render(
+        title=one_line(title),
+        runs=runs,
+        version=__version__,
+        scores=scores.page,
+        sections=sections,
+        outcome_colors=OUTCOME_COLORS,
+    )
+    write_atomically(path, page.encode(errors="replace"))  # File names need not be valid Unicode.
