@@ -1,3 +1,60 @@
-"""Evaluation for salient object detection, in videos and images."""
+"""Evaluation for salient object detection, in videos and images.
+
+Each name loads its module on first use, so that a command pays only for what it needs.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
+
+_MODULES = {
+    "Evaluator": "evaluator",
+    "InputError": "errors",
+    "Protocol": "protocols",
+    "Result": "result",
+    "assert_no_regression": "gate",
+    "check": "gate",
+    "compare": "comparison",
+    "make_table": "tables",
+    "write_report": "report",
+    "evaluate": "evaluation",
+    "evaluate_many": "evaluation",
+    "get_protocol": "protocols",
+    "load_result": "result",
+    "open_dataset": "datasets",
+    "run_baseline": "baseline",
+}
+_SUBMODULES = ("datasets", "metrics", "plots")
+
+if TYPE_CHECKING:
+    from sodbench import datasets as datasets
+    from sodbench import metrics as metrics
+    from sodbench import plots as plots
+    from sodbench.baseline import run_baseline as run_baseline
+    from sodbench.comparison import compare as compare
+    from sodbench.datasets import open_dataset as open_dataset
+    from sodbench.errors import InputError as InputError
+    from sodbench.evaluation import evaluate as evaluate
+    from sodbench.evaluation import evaluate_many as evaluate_many
+    from sodbench.evaluator import Evaluator as Evaluator
+    from sodbench.gate import assert_no_regression as assert_no_regression
+    from sodbench.gate import check as check
+    from sodbench.protocols import Protocol as Protocol
+    from sodbench.protocols import get_protocol as get_protocol
+    from sodbench.report import write_report as write_report
+    from sodbench.result import Result as Result
+    from sodbench.result import load_result as load_result
+    from sodbench.tables import make_table as make_table
+else:
+    __all__ = [*_MODULES, *_SUBMODULES]
+
+    def __getattr__(name: str) -> Any:
+        if name in _SUBMODULES:
+            return importlib.import_module(f"sodbench.{name}")
+        if name in _MODULES:
+            return getattr(importlib.import_module(f"sodbench.{_MODULES[name]}"), name)
+        raise AttributeError(f"module 'sodbench' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted(__all__)

@@ -1,11 +1,15 @@
 """Work spread over cores, or over whichever joblib backend is active."""
 
+import os
+import platform
 import signal
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 from sodbench.errors import InputError
@@ -37,20 +41,45 @@ def run_tasks(
     jobs: int | None = None,
     sizes: Sequence[int] | None = None,
     description: str = "",
+    brief: bool = False,
+    paths: Sequence[str] = (),
 ) -> Iterator[Outcome]:
     """Yield `function(task)` for each task, in order.
 
-    On a terminal a progress bar counts `sizes`, the frames of each task.
+    On a terminal a progress bar counts `sizes`, the frames of each task. A `brief` job stays in
+    this process, unless workers were asked for. Every worker must see the `paths`.
     """
     from tqdm import tqdm
 
     sizes = sizes or [1] * len(tasks)
-    workers = worker_count(jobs) if len(tasks) > 1 or jobs == 0 else 1
-    outcomes = map(function, tasks) if workers == 1 else _in_workers(function, tasks, workers)
+    stays_here = jobs == 1 or (jobs != 0 and (len(tasks) < 2 or (brief and jobs is None)))
+    if stays_here and not _backend_was_chosen():
+        outcomes: Iterator[Outcome] = map(function, tasks)
+    else:
+        outcomes = _in_workers(partial(_run_seeing, paths, function), tasks, worker_count(jobs))
     with tqdm(total=sum(sizes), desc=description, unit="frame", disable=None, leave=False) as bar:
         for outcome, size in zip(outcomes, sizes, strict=True):
             bar.update(size)
             yield outcome
+
+
+def _backend_was_chosen() -> bool:
+    if "joblib" not in sys.modules:
+        return False
+    from joblib.parallel import LokyBackend, get_active_backend
+
+    backend, jobs = get_active_backend()
+    return jobs is not None or not isinstance(backend, LokyBackend)
+
+
+def _run_seeing(paths: Sequence[str], function: Callable[[Task], Outcome], task: Task) -> Outcome:
+    for path in paths:
+        if not os.path.exists(path):
+            raise InputError(
+                f"the worker on {platform.node()} cannot see {path}; "
+                "every worker needs the files at the same path"
+            )
+    return function(task)
 
 
 def _in_workers(

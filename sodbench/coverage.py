@@ -1,0 +1,56 @@
+"""How much of a dataset stands behind a score."""
+
+from dataclasses import dataclass
+
+from sodbench.errors import counted
+
+
+@dataclass(frozen=True)
+class Size:
+    """Videos and masks. A published size may not state the masks."""
+
+    videos: int
+    masks: int | None = None
+
+    def __str__(self) -> str:
+        masks = "" if self.masks is None else f" and {counted(self.masks, 'mask')}"
+        return counted(self.videos, "video") + masks
+
+    def departure_from(self, published: "Size | None") -> str:
+        """How a copy of this size differs from the published one; empty if it does not."""
+        if published is None or published in (self, Size(self.videos)):
+            return ""
+        return f"this copy has {self}, the published one {published}"
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What was scored, of a dataset or of one of its subsets.
+
+    `videos` and `frames` were scored. `missing_frames` had no prediction, and `missing_videos`
+    none at all. `present` is the size of the user's copy, `published` that of the original.
+    """
+
+    videos: int
+    frames: int
+    present: Size
+    published: Size | None = None
+    missing_videos: int = 0
+    missing_frames: int = 0
+    empty_masks: int = 0
+    resized: int = 0
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.shortfall)
+
+    @property
+    def shortfall(self) -> str:
+        """What makes the coverage partial, for a footnote; empty if it is complete."""
+        reasons = [self.present.departure_from(self.published)]
+        if self.missing_frames:
+            reasons.append(
+                f"predictions cover {self.frames:,} of {self.frames + self.missing_frames:,} "
+                f"frames, in {self.videos:,} of {self.videos + self.missing_videos:,} videos"
+            )
+        return "; ".join(filter(None, reasons))

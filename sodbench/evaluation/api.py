@@ -1,0 +1,129 @@
+"""`evaluate` and `evaluate_many`."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypedDict, Unpack
+
+from sodbench.datasets import Dataset, open_dataset
+from sodbench.datasets.opening import add_subsets
+from sodbench.errors import InputError, raise_together
+from sodbench.evaluation.naming import Path, name_methods, telling_parts
+from sodbench.evaluation.passes import score_split
+from sodbench.evaluation.run import MethodRun, Missing
+from sodbench.inputs.files import open_folder
+from sodbench.pairing import NothingMatchesError, pair
+from sodbench.protocols import Protocol, get_protocol
+from sodbench.result import Result
+
+log = logging.getLogger(__name__)
+
+
+class Options(TypedDict, total=False):
+    """The keywords of `evaluate_many` that `evaluate` passes on."""
+
+    protocol: str | Protocol
+    metrics: str | Iterable[str] | None
+    split: str | None
+    missing: Missing
+    offset: int | None
+    subsets: Path | None
+    attributes: bool
+    jobs: int | None
+
+
+def evaluate(
+    pred: Path, gt: Path, *, name: str | None = None, **options: Unpack[Options]
+) -> Result:
+    """Score a folder or zip of predictions against a dataset, given by its name or path.
+
+    The options are those of `evaluate_many`.
+    """
+    [result] = evaluate_many([pred], [gt], names=None if name is None else [name], **options)
+    return result
+
+
+def evaluate_many(
+    preds: Path | Iterable[Path],
+    gts: Path | Iterable[Path],
+    *,
+    names: Sequence[str] | None = None,
+    protocol: str | Protocol = "vos",
+    metrics: str | Iterable[str] | None = None,
+    split: str | None = None,
+    missing: Missing = "error",
+    offset: int | None = None,
+    subsets: Path | None = None,
+    attributes: bool = False,
+    jobs: int | None = None,
+) -> list[Result]:
+    """Score each method on each dataset, in that order. Raises one InputError for all that is wrong.
+
+    Without `split`, the one split that a method covers exactly is scored, or else the whole.
+    With `missing="skip"`, masks without a prediction are left out and the Result is partial; a
+    method that lacks a whole dataset has no Result for it. A prediction's number is its mask's
+    plus `offset`. `subsets` is a CSV file of (video, subset), and `attributes` adds DAVIS's.
+    `jobs` is the number of processes: by default all cores, or the active joblib backend's.
+    """
+    protocol = get_protocol(protocol)
+    chosen = protocol.select_metrics(metrics)
+    if missing not in ("error", "skip"):
+        raise InputError(f"missing must be 'error' or 'skip', not {missing!r}")
+    paths = _listed(preds, "predictions")
+    methods = dict(zip(name_methods(paths, names), paths, strict=True))
+    datasets = _open_datasets(_listed(gts, "dataset"), split, subsets, attributes)
+
+    problems: list[InputError] = []
+    absent: list[InputError] = []
+    results = []
+    for dataset in datasets:
+        others = [other.name for other in datasets if other is not dataset]
+        by_split: dict[str, list[MethodRun]] = defaultdict(list)
+        for name, path in methods.items():
+            try:
+                folder = open_folder(path)
+                pairing = pair(folder, dataset, offset=offset, infer_split=not split, others=others)
+                run = MethodRun(name, folder.path, pairing, protocol, chosen)
+                by_split[pairing.dataset.split].append(run)
+            except InputError as error:
+                skipped = isinstance(error, NothingMatchesError) and missing == "skip"
+                (absent if skipped else problems).append(error)
+        for runs in by_split.values():
+            notes = score_split(runs, protocol, chosen, jobs=jobs, problems=problems)
+            problems += [problem for run in runs for problem in run.problems(missing)]
+            if not problems:
+                results += [run.result(notes, offset) for run in runs]
+    raise_together(problems if results or problems else absent)
+
+    for note in dict.fromkeys(
+        [*map(str, absent), *(n for result in results for n in result.notes)]
+    ):
+        log.warning("%s", note)
+    return sorted(results, key=lambda result: [*methods].index(result.method))
+
+
+def _listed(paths: Path | Iterable[Path], what: str) -> list[Path]:
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    if not listed or not all(map(str, listed)):
+        raise InputError(f"no {what} given")
+    return listed
+
+
+def _open_datasets(
+    gts: Sequence[Path], split: str | None, subsets: Path | None, attributes: bool
+) -> list[Dataset]:
+    datasets = [open_dataset(gt, split=split, attributes=attributes) for gt in gts]
+    if subsets is not None:
+        videos = {video.name for dataset in datasets for video in dataset.videos}
+        datasets = [add_subsets(dataset, subsets, videos) for dataset in datasets]
+    names = [dataset.name for dataset in datasets]
+    unnamed = [d for d in datasets if not d.known and names.count(d.name) > 1]
+    if unnamed:  # As with "ours/gt" and "theirs/gt"
+        paths = [dataset.path for dataset in unnamed]
+        renamed = dict(zip(paths, telling_parts(paths), strict=True))
+        datasets = [replace(d, name=renamed.get(d.path, d.name)) for d in datasets]
+    keys = [(dataset.name, dataset.split) for dataset in datasets]
+    if twice := [name for name, part in keys if keys.count((name, part)) > 1]:
+        raise InputError(f"two of the datasets are {twice[0]}; score them in separate calls")
+    return datasets

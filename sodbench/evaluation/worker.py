@@ -1,0 +1,65 @@
+"""What a worker does with each mask: read every method's prediction, and keep only statistics."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sodbench.catalog import METRICS
+from sodbench.errors import FileError
+from sodbench.inputs.files import File
+from sodbench.inputs.masks import Mask
+from sodbench.inputs.predictions import Levels, read_prediction, resize
+from sodbench.protocols import Protocol
+from sodbench.scoring.measurement import MaskSummary, Measurement, summarise_mask
+from sodbench.scoring.tally import wants_prediction
+
+_ASPECT_TOLERANCE = 0.02
+
+
+class Scored(NamedTuple):
+    measurement: Measurement
+    peak: int
+    distorted: bool
+
+
+class FrameOutcome(NamedTuple):
+    """For each method: its statistics, why its file is unusable, or None if none was read."""
+
+    mask: MaskSummary
+    methods: list[Scored | FileError | None]
+
+
+@dataclass(frozen=True)
+class FrameScorer:
+    protocol: Protocol
+    metrics: tuple[str, ...]
+    levels: tuple[Levels, ...]
+
+    def __call__(self, mask: Mask, files: Sequence[File | None]) -> FrameOutcome:
+        summary = summarise_mask(mask, self.protocol)
+        wanted = wants_prediction(summary, self.protocol)
+        methods = zip(files, self.levels, strict=True)
+        return FrameOutcome(
+            summary,
+            [
+                self._score(file, levels, mask) if file and wanted else None
+                for file, levels in methods
+            ],
+        )
+
+    def _score(self, file: File, levels: Levels, mask: Mask) -> Scored | FileError:
+        from sodbench.scoring.frame import Meter  # Only a process that scores should load numba.
+
+        try:
+            pixels, peak = read_prediction(file, levels, self.protocol)
+        except FileError as error:
+            return FileError(error.file, error.cause)  # Its traceback would keep the pixels alive.
+        shape = mask.foreground.shape
+        meter = Meter(self.protocol, (METRICS[name] for name in self.metrics))
+        measurement = meter.measure(resize(pixels, shape, self.protocol), mask)
+        if pixels.shape == shape:
+            return Scored(measurement, peak, distorted=False)
+        stretch = pixels.shape[0] * shape[1] / (pixels.shape[1] * shape[0])
+        return Scored(
+            measurement._replace(resized=True), peak, abs(stretch - 1) > _ASPECT_TOLERANCE
+        )

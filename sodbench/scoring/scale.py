@@ -1,0 +1,46 @@
+"""How a map's 256 grey levels become values from 0 to 1."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sodbench.protocols import Protocol
+
+LEVELS = np.arange(256)
+
+
+class Scale(NamedTuple):
+    """A level u has the value p = (u - low) / span."""
+
+    low: Any
+    span: Any
+
+
+def find_scale(counts: NDArray[Any], protocol: Protocol) -> Scale:
+    """The scale of each map whose pixels per level lie along the last axis."""
+    low, high = level_range(counts)
+    stretched = (high > low) & (protocol.scaling == "min-max")
+    return Scale(low * stretched, np.where(stretched, high - low, 255))
+
+
+def level_range(counts: NDArray[Any]) -> tuple[Any, Any]:
+    used = counts > 0
+    return used.argmax(axis=-1), 255 - used[..., ::-1].argmax(axis=-1)
+
+
+@lru_cache(maxsize=2048)
+def threshold_levels(low: int, span: int, binary_cut: float) -> NDArray[np.intp]:
+    """The first level with floor(255 p) >= t, for t in 0 to 255; and last, with p > `binary_cut`.
+
+    The order of these operations is that of other tools, whose rounding decides some levels.
+    """
+    least, most = low / 255, (low + span) / 255
+    values = (LEVELS / 255 - least) / (most - least)
+    curve = np.searchsorted(np.floor(255 * values), LEVELS, side="left")
+    return np.append(curve, np.searchsorted(values, binary_cut, side="right"))
+
+
+def binary_mask(pred: NDArray[np.uint8], scale: Scale, protocol: Protocol) -> NDArray[np.bool_]:
+    return pred >= int(threshold_levels(*map(int, scale), protocol.binary_cut)[-1])

@@ -1,0 +1,76 @@
+"""Scores that compare two binary masks as shapes: DAVIS's J and boundary F, and Boundary IoU."""
+
+from math import ceil, hypot
+from typing import NamedTuple
+
+import numpy as np
+
+from sodbench.catalog import ratio
+from sodbench.inputs.masks import Mask
+from sodbench.kernels import Bools, Bytes
+from sodbench.kernels.boundary import Positions, band, contour, count_near
+from sodbench.protocols import Protocol
+from sodbench.scoring.measurement import ABSENT
+
+_BAND_SHARE = 0.02  # Of the diagonal (Cheng et al., CVPR 2021)
+
+
+class _Shape(NamedTuple):
+    mask: Bools
+    area: int
+    contour: Positions
+
+
+def region_and_boundary(pred: Bools, mask: Mask, protocol: Protocol) -> tuple[float, float]:
+    """J and boundary F, without the void pixels."""
+    if mask.void is not None:
+        pred = pred & ~mask.void
+    return _match(_shape(pred), _shape(mask.foreground), protocol)
+
+
+def match_objects(
+    pred: Bytes, mask: Mask, protocol: Protocol
+) -> dict[tuple[int, int], tuple[float, float]]:
+    """J and boundary F of each predicted object against each true one that it may stand for."""
+    by_id = protocol.objects == "by-id"
+    if mask.void is not None and not by_id:
+        pred = pred * ~mask.void
+    proposals, objects = _shapes(pred), _shapes(mask.ids)
+    pairs = [(proposal, target) for proposal in proposals for target in objects]
+    return {
+        (proposal, target): _match(proposals[proposal], objects[target], protocol)
+        for proposal, target in pairs
+        if not by_id or proposal == target or ABSENT in (proposal, target)
+    }
+
+
+def boundary_iou(pred: Bools, mask: Bools) -> float:
+    depth = max(1, round(_BAND_SHARE * hypot(*mask.shape)))
+    predicted, true = band(pred, depth), band(mask, depth)
+    return float(ratio(np.count_nonzero(predicted & true), np.count_nonzero(predicted | true)))
+
+
+def _shape(mask: Bools) -> _Shape:
+    return _Shape(mask, int(np.count_nonzero(mask)), contour(mask))
+
+
+def _shapes(ids: Bytes) -> dict[int, _Shape]:
+    masks = ((number, ids == number) for number in range(1, int(ids.max()) + 1))
+    shapes = {number: _shape(mask) for number, mask in masks if mask.any()}
+    return shapes | {ABSENT: _Shape(np.empty(0, np.bool_), 0, np.empty(0, np.int64))}
+
+
+def _match(pred: _Shape, true: _Shape, protocol: Protocol) -> tuple[float, float]:
+    shared = int(np.count_nonzero(pred.mask & true.mask)) if pred.area and true.area else 0
+    union = pred.area + true.area - shared
+    return shared / union if union else 1.0, _boundary_f(pred, true, protocol.boundary_tolerance)
+
+
+def _boundary_f(pred: _Shape, true: _Shape, tolerance: float) -> float:
+    if not (pred.contour.size and true.contour.size):
+        return float(pred.contour.size == true.contour.size)
+    size = true.mask.shape
+    radius = int(tolerance) if tolerance >= 1 else ceil(tolerance * hypot(*size))
+    precision = count_near(pred.contour, true.contour, radius, size) / pred.contour.size
+    recall = count_near(true.contour, pred.contour, radius, size) / true.contour.size
+    return float(ratio(2 * precision * recall, precision + recall))
