@@ -18,8 +18,15 @@ from sodbench.tables.blocks import arrange, titles
 
 Pair = tuple[float, float]
 
-# Five dashes and seven colours give 35 looks, and neighbours differ in both.
-_DASHES = ("solid", (0, (5, 1.5)), (0, (5, 1.2, 1, 1.2)), (0, (1, 1)), (0, (2.5, 1.5)))
+# Six dashes and seven colours give 42 looks, and neighbours differ in both.
+_DASHES = (
+    "solid",
+    (0, (5, 1.5)),
+    (0, (5, 1.2, 1, 1.2)),
+    (0, (1, 1)),
+    (0, (2.5, 1.5)),
+    (0, (4, 1, 1, 1, 1, 1)),
+)
 _MOST_COLUMNS = 4
 # Inches
 _LEGEND_ROW, _LEGEND_HANDLE, _LEGEND_LETTER = 0.17, 0.55, 0.068
@@ -53,11 +60,13 @@ def method_labels(panels: Sequence[Panel]) -> dict[str, str]:
 def line_styles(methods: Sequence[str], highlight: str | None) -> dict[str, dict[str, Any]]:
     """The highlighted method is thick, on top, and alone in its colour."""
     colors = COLORS if highlight is None else COLORS[:-1]
-    others = [method for method in methods if method != highlight]
-    styles: dict[str, dict[str, Any]] = {
-        method: {"color": colors[index % len(colors)], "linestyle": _DASHES[index % len(_DASHES)]}
-        for index, method in enumerate(others)
-    }
+    styles: dict[str, dict[str, Any]] = {}
+    for index, method in enumerate(method for method in methods if method != highlight):
+        turn, color = divmod(index, len(colors))
+        styles[method] = {
+            "color": colors[color],
+            "linestyle": _DASHES[(turn + color) % len(_DASHES)],
+        }
     if highlight is not None:
         require_method(highlight, methods)
         styles = {method: style | {"linewidth": 0.9} for method, style in styles.items()}

@@ -26,9 +26,12 @@ def to_markdown(grid: Grid) -> str:
         text = _EMPHASIS.get(cell.rank or 0, "{}").format(escape_markdown(cell.cited))
         return f"{text}{escape_markdown(grid.marks(cell))} {cell.interval}".rstrip()
 
+    # Markdown has one header row, so each heading repeats its group; a lone group is said once.
+    groups, headings = list(map(shown, grid.groups)), list(map(shown, grid.headings))
+    if grid.has_groups and len(set(groups[grid.text_columns :])) == 1:
+        groups = [""] * grid.text_columns + [f"{groups[-1]}:"] + [""] * len(groups)
     headings = [
-        f"{shown(group)} {shown(heading)}".strip()
-        for group, heading in zip(grid.groups, grid.headings, strict=True)
+        f"{group} {heading}".strip() for group, heading in zip(groups, headings, strict=False)
     ]
     alignment = [":--" if column < grid.text_columns else "--:" for column in range(len(headings))]
     rows = [headings, alignment, *(map(shown, row) for row in grid.rows)]
