@@ -1,0 +1,237 @@
+"""Average annotation maps (AAMs), as in Fig. 5 of Li, Xia and Chen (IEEE TIP 2018).
+
+Each mask is brought to one size by area averaging, and their sum is scaled to a maximum of 1. For
+videos that is done within each video and again over the videos, so long ones do not dominate.
+The same map of a method's predictions shows its centre bias.
+"""
+
+import logging
+import math
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, PngImagePlugin
+
+from sodbench.atomic import atomic_path
+from sodbench.coverage import Coverage
+from sodbench.datasets import Dataset, Video
+from sodbench.describing.parts import (
+    Datasets,
+    Location,
+    Part,
+    Selection,
+    as_datasets,
+    partial_notice,
+    read_masks,
+    select_parts,
+)
+from sodbench.describing.prediction_sums import sum_predictions
+from sodbench.errors import InputError, raise_together
+from sodbench.inputs.files import open_folder
+from sodbench.inputs.masks import Mask
+from sodbench.kernels.runs import Runs, find_runs
+from sodbench.pairing import Pairing, pair
+
+log = logging.getLogger(__name__)
+
+Floats = NDArray[np.float64]
+Pool = Sequence[Video]
+
+SIZE = 256  # The paper gives none.
+_LARGEST_SIZE = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class AverageMap:
+    """The AAM of a dataset's masks or, with a `method`, of its predictions for those masks.
+
+    `pixels` is square and peaks at 1, unless all is empty. `count` files went into it.
+    """
+
+    dataset: str
+    method: str | None
+    count: int
+    shortfall: str
+    pixels: Floats = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return f"{self.method} on {self.dataset}" if self.method else self.dataset
+
+    @property
+    def centroid(self) -> tuple[float, float]:
+        """The centre of mass (x, y), as shares of the width and height."""
+        size = len(self.pixels)
+        positions, even = (np.arange(size) + 0.5) / size, np.ones(size)
+        return self._mean_of(even, positions), self._mean_of(positions, even)
+
+    @property
+    def centre_share(self) -> float:
+        """The per cent of the mass in the middle half of the width and height; 25 if it is even."""
+        size = len(self.pixels)
+        inside: Floats = np.diff(np.clip(np.linspace(0, size, size + 1), size / 4, 3 * size / 4))
+        return 100 * self._mean_of(inside, inside)
+
+    def save(self, path: Location) -> None:
+        """Write an 8-bit grey PNG. Its text says what it shows, and whether that is partial."""
+        text = PngImagePlugin.PngInfo()
+        text.add_itxt("Title", f"Average annotation map of {self.name}".encode(errors="replace"))
+        if self.shortfall:
+            notice = partial_notice(self.name, self.shortfall)
+            text.add_itxt("Warning", notice.encode(errors="replace"))
+        with atomic_path(path) as draft:
+            grey = np.rint(255 * self.pixels).astype(np.uint8)
+            Image.fromarray(grey).save(draft, "PNG", pnginfo=text)
+
+    def _mean_of(self, by_row: Floats, by_column: Floats) -> float:
+        mass = self.pixels.sum()
+        return float(by_row @ self.pixels @ by_column / mass) if mass else math.nan
+
+
+def average_annotation_maps(
+    datasets: Datasets,
+    *,
+    pred: Location | Iterable[Location] = (),
+    names: Sequence[str] | None = None,
+    only: str | Collection[str] | None = None,
+    size: int = SIZE,
+    cut: int = 128,
+    offset: int | None = None,
+    jobs: int | None = None,
+) -> list[AverageMap]:
+    """For one dataset or several, the AAM of each subset and then of the whole.
+
+    Each is followed by that of every method in `pred`, whose maps are paired with the masks as
+    `evaluate` pairs them: where they cover exactly one split, all maps are of that split. `only`
+    names the subsets and datasets to keep. A grey mask's foreground is above `cut`.
+    """
+    if not 1 <= size <= _LARGEST_SIZE:
+        raise InputError(f"the size must be 1 to {_LARGEST_SIZE} pixels, not {size}")
+    splits = _pair_methods(as_datasets(datasets), _by_name(pred, names), offset)
+    maps = []
+    for selection in select_parts([dataset for dataset, _ in splits], only):
+        pairings = next(found for dataset, found in splits if dataset is selection.dataset)
+        pools = _pools(selection)
+        sums = _sum_masks(selection.dataset, pools, size, cut=cut, jobs=jobs)
+        columns = [
+            [
+                AverageMap(part.name, None, part.dataset.size.masks or 0, part.shortfall, pixels)
+                for part, pixels in _fuse(selection, pools, sums, size)
+            ]
+        ]
+        for method, pairing in pairings.items():
+            columns.append([*_method_maps(method, pairing, selection, pools, size, jobs)])
+        maps += [average for row in zip(*columns, strict=True) for average in row]
+    return maps
+
+
+def _by_name(
+    pred: Location | Iterable[Location], names: Sequence[str] | None
+) -> dict[str, Location]:
+    paths = [pred] if isinstance(pred, str | os.PathLike) else list(pred)
+    if not paths and not names:
+        return {}
+    from sodbench.evaluation.naming import name_methods
+
+    return dict(zip(name_methods(paths, names), paths, strict=True))
+
+
+def _pair_methods(
+    datasets: Sequence[Dataset], methods: Mapping[str, Location], offset: int | None
+) -> list[tuple[Dataset, dict[str, Pairing]]]:
+    """Each split to describe, with the methods that cover it."""
+    if not methods:
+        return [(dataset, {}) for dataset in datasets]
+    splits: dict[tuple[int, str], tuple[Dataset, dict[str, Pairing]]] = {}
+    problems = []
+    for position, dataset in enumerate(datasets):
+        others = [other.name for other in datasets if other is not dataset]
+        for method, path in methods.items():
+            try:
+                found = pair(
+                    open_folder(path), dataset, offset=offset, infer_split=True, others=others
+                )
+            except InputError as error:
+                problems.append(error)
+                continue
+            splits.setdefault((position, found.dataset.split), (found.dataset, {}))[1][method] = (
+                found
+            )
+            for note in found.notes:
+                log.info("%s on %s: %s", method, dataset.name, note)
+    raise_together(problems)
+    return list(splits.values())
+
+
+def _pools(selection: Selection) -> list[Pool]:
+    """What is summed as one: each video or, of single images, those in the same subsets."""
+    videos = selection.needed.videos
+    if not selection.dataset.flat:
+        return [[video] for video in videos]
+    alike = defaultdict(list)
+    for image in videos:
+        alike[tuple(image.name in part.members for part in selection.parts)].append(image)
+    return list(alike.values())
+
+
+def _sum_masks(
+    dataset: Dataset, pools: Sequence[Pool], size: int, *, cut: int, jobs: int | None
+) -> Iterator[Floats]:
+    """Workers return runs, which are a hundred times smaller than resized masks."""
+    from sodbench.kernels.averaging import sum_masks
+
+    in_order = replace(dataset, videos=tuple(video for pool in pools for video in pool))
+    videos = read_masks(in_order, _runs_of, cut=cut, jobs=jobs)
+    for pool in pools:
+        yield sum_masks((runs for v in islice(videos, len(pool)) for runs in v.outcomes), size)
+    next(videos, None)  # Its errors and notes come at its end.
+
+
+def _runs_of(mask: Mask, _: None) -> Runs:
+    return find_runs(mask.foreground)
+
+
+def _method_maps(
+    method: str,
+    pairing: Pairing,
+    selection: Selection,
+    pools: Sequence[Pool],
+    size: int,
+    jobs: int | None,
+) -> Iterator[AverageMap]:
+    paired = zip(pairing.dataset.videos, pairing.files, strict=True)
+    files = {video.name: [file for file in found if file] for video, found in paired}
+    pooled = [[file for video in pool for file in files[video.name]] for pool in pools]
+    sums = sum_predictions(pooled, size, description=method, jobs=jobs)
+    for part, pixels in _fuse(selection, pools, sums, size):
+        counts = [len(files[video.name]) for video in part.dataset.videos]
+        coverage = Coverage(
+            videos=len(counts) - counts.count(0),
+            frames=sum(counts),
+            present=part.dataset.size,
+            missing_videos=counts.count(0),
+            missing_frames=(part.dataset.size.masks or 0) - sum(counts),
+        )
+        shortfall = "; ".join(filter(None, (part.shortfall, coverage.shortfall)))
+        yield AverageMap(part.name, method, sum(counts), shortfall, pixels)
+
+
+def _fuse(
+    selection: Selection, pools: Sequence[Pool], sums: Iterable[Floats], size: int
+) -> Iterator[tuple[Part, Floats]]:
+    totals = np.zeros((len(selection.parts), size, size))
+    for pool, pixels in zip(pools, sums, strict=True):
+        weighted = pixels if selection.dataset.flat else _peaking_at_one(pixels)
+        for part, total in zip(selection.parts, totals, strict=True):
+            if pool[0].name in part.members:
+                total += weighted
+    return zip(selection.parts, map(_peaking_at_one, totals), strict=True)
+
+
+def _peaking_at_one(pixels: Floats) -> Floats:
+    return pixels / (float(pixels.max()) or 1)

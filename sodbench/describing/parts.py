@@ -1,0 +1,133 @@
+"""A dataset and its subsets, as the rows of a table or the panels of a figure."""
+
+import logging
+import os
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sodbench.datasets import Dataset, open_dataset
+from sodbench.datasets.model import ALL
+from sodbench.datasets.reading import Outcome, VideoOutcomes, map_masks
+from sodbench.errors import InputError, counted
+from sodbench.inputs.masks import Clue, Mask
+from sodbench.protocols import get_protocol
+from sodbench.sheets import plain
+
+log = logging.getLogger(__name__)
+
+Location = str | os.PathLike[str]
+Datasets = Dataset | Location | Iterable[Dataset | Location]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A whole dataset, or its `subset`. `shortfall` says why it is partial, if it is."""
+
+    name: str
+    subset: str
+    dataset: Dataset
+    shortfall: str
+
+    @cached_property
+    def members(self) -> frozenset[str]:
+        return frozenset(video.name for video in self.dataset.videos)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The parts to describe of one dataset, which is read once for them all."""
+
+    dataset: Dataset
+    parts: tuple[Part, ...]
+
+    @property
+    def needed(self) -> Dataset:
+        """The dataset without the videos that no part holds."""
+        names = frozenset().union(*(part.members for part in self.parts))
+        videos = tuple(video for video in self.dataset.videos if video.name in names)
+        return replace(self.dataset, videos=videos)
+
+
+def as_dataset(dataset: Dataset | Location) -> Dataset:
+    return dataset if isinstance(dataset, Dataset) else open_dataset(dataset)
+
+
+def as_datasets(datasets: Datasets) -> list[Dataset]:
+    """One dataset or several, each open already or given by its name or path."""
+    given = [datasets] if isinstance(datasets, Dataset | str | os.PathLike) else datasets
+    opened = [as_dataset(dataset) for dataset in given]
+    if not opened:
+        raise InputError("no dataset given")
+    for dataset in opened:
+        for note in dataset.notes:
+            log.info("%s: %s", dataset.name, note)
+    return opened
+
+
+def partial_notice(name: str, shortfall: str) -> str:
+    return f"{name} is partial: {shortfall}."
+
+
+def title_of(dataset: Dataset) -> str:
+    return dataset.name if dataset.split == ALL else f"{dataset.name} {dataset.split}"
+
+
+def select_parts(
+    datasets: Sequence[Dataset], only: str | Collection[str] | None
+) -> list[Selection]:
+    """Each dataset's subsets and then the whole, as in the paper; or `only` those so named."""
+    titles = Counter(map(title_of, datasets))
+    selections = [
+        Selection(dataset, _parts_of(dataset, with_path=titles[title_of(dataset)] > 1))
+        for dataset in datasets
+    ]
+    if not only:
+        return selections
+    return _only(selections, [only] if isinstance(only, str) else only)
+
+
+def read_masks(
+    dataset: Dataset, work: Callable[[Mask, None], Outcome], *, cut: int, jobs: int | None
+) -> Iterator[VideoOutcomes[Outcome]]:
+    """`map_masks`, with a note on the masks whose figures depend on the cut."""
+    graded = 0
+    for video in map_masks(dataset, work, cut=get_protocol(mask_cut=cut).mask_cut, jobs=jobs):
+        graded += sum(Clue.GRADED in clue for clue in video.clues)
+        yield video
+    if graded:
+        log.warning(
+            "%s: in %s a region of grey %d or less counts as background; --mask-cut moves the cut",
+            *(dataset.name, counted(graded, "mask"), cut),
+        )
+
+
+def _parts_of(dataset: Dataset, *, with_path: bool) -> tuple[Part, ...]:
+    place = f" ({dataset.path})" * with_path
+    present = {video.name for video in dataset.videos}
+    parts = []
+    for name in (name for name, videos in dataset.subsets.items() if videos & present):
+        videos = tuple(video for video in dataset.videos if video.name in dataset.subsets[name])
+        published = dataset.published_subsets.get(name)
+        subset = replace(dataset, name=name, videos=videos, published=published)
+        named_alike = name.casefold().startswith(dataset.name.casefold())
+        title = title_of(subset) if named_alike else f"{title_of(dataset)}: {name}"
+        # With no published size of its own, a subset may lack whatever the whole lacks.
+        shortfall = subset.shortfall if published else dataset.shortfall
+        parts.append(Part(title + place, name, subset, shortfall))
+    return (*parts, Part(title_of(dataset) + place, "", dataset, dataset.shortfall))
+
+
+def _only(selections: Sequence[Selection], names: Collection[str]) -> list[Selection]:
+    choices = [part.dataset.name for selection in selections for part in selection.parts]
+    for name in names:
+        if plain(name) not in map(plain, choices):
+            listed = ", ".join(dict.fromkeys(choices))
+            raise InputError(f"there is no dataset or subset {name!r}; choose from {listed}")
+    wanted = set(map(plain, names))
+    chosen = (
+        replace(one, parts=tuple(p for p in one.parts if plain(p.dataset.name) in wanted))
+        for one in selections
+    )
+    return [selection for selection in chosen if selection.parts]
