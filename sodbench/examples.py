@@ -33,7 +33,8 @@ class Examples:
 
     def __init__(self, result: Result, gt: Path | None = None, pred: Path | None = None) -> None:
         source = result.source
-        gt, pred = gt or (source and source.gt), pred or (source and source.pred)
+        if source:
+            gt, pred = gt or source.gt, pred or source.pred
         if not (gt and pred):
             raise InputError(f"{result.method} was scored in memory, so it names no image files")
         try:

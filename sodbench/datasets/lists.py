@@ -65,7 +65,7 @@ def read_attributes(root: Folder) -> Lists:
     import yaml
 
     files = (
-        folder and folder.find_file("db_info.yml") for folder in (root.child("Annotations"), root)
+        folder.find_file("db_info.yml") for folder in (root.child("Annotations") or root, root)
     )
     file = next(filter(None, files), None)
     if file is None:

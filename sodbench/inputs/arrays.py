@@ -8,7 +8,7 @@ from PIL import Image
 
 from sodbench.errors import InputError
 from sodbench.inputs.masks import Clue, Mask, MaskReader, from_ids
-from sodbench.inputs.predictions import Prediction, prediction_from_numbers
+from sodbench.inputs.predictions import Prediction, prediction_from_numbers, without_void
 from sodbench.protocols import Protocol
 
 
@@ -39,7 +39,7 @@ def array_prediction(pixels: NDArray[Any], protocol: Protocol) -> Prediction:
     if prediction.peak > 255 and not words:
         raise InputError("pred holds whole numbers above 255; pass floats from 0 to 1")
     if protocol.per_object and 0 < prediction.peak <= 255:
-        return Prediction(from_ids(pixels.astype(np.uint8)).ids, 0)
+        return Prediction(without_void(pixels.astype(np.uint8)), 0)
     return prediction
 
 

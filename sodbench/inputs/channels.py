@@ -50,7 +50,7 @@ def grey_table(palette: Bytes, used: Bytes) -> Bytes | None:
 
 def background_indices(palette: Bytes, used: Bytes) -> Bytes:
     """The entries in use that are black or transparent."""
-    return used[~palette[used, :3].any(axis=1) | (palette[used, 3] == 0)]
+    return np.extract(~palette[used, :3].any(axis=1) | (palette[used, 3] == 0), used)
 
 
 def without(indices: Bytes, background: Bytes) -> Bytes:

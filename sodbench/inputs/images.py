@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFile
+from PIL import Image, ImageFile, UnidentifiedImageError
 
 from sodbench.errors import FileError
 from sodbench.inputs.files import File
@@ -111,7 +111,7 @@ def _opened(file: File, stream: IO[bytes]) -> Iterator[Image.Image]:
         raise
     except Image.DecompressionBombError as error:
         raise FileError(file, _TOO_LARGE) from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise FileError(file, _NOT_AN_IMAGE) from error
     except Exception as error:  # Pillow's decoders raise a dozen types.
         raise FileError(file, _DAMAGED) from error

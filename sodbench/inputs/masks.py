@@ -7,8 +7,8 @@ reading reports its `Clue`s, and `misread` says from those of a whole video whet
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
-from functools import reduce
-from typing import Any
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,10 @@ from sodbench.inputs.channels import HIGHEST_ID, VOID
 from sodbench.inputs.files import File
 from sodbench.inputs.images import read_picture
 from sodbench.kernels import Bools, Bytes
+from sodbench.kernels.runs import Runs
+
+if TYPE_CHECKING:
+    from sodbench.kernels.counts import Scan
 
 _SOLID = 5  # The side, in pixels, of the smallest square that is an object and not a soft edge
 
@@ -45,17 +49,35 @@ def misread(own: Clue, video: Clue) -> bool:
 
 @dataclass(frozen=True)
 class Mask:
-    """All objects are `foreground`, and `void` pixels are not."""
+    """All objects, as `runs`: where `pixels` are above `cut`. `void` pixels are in none."""
 
-    foreground: Bools
+    pixels: Bytes
+    cut: int
+    runs: Runs
     clues: Clue = Clue.NONE
-    labels: Bytes | None = None
     void: Bools | None = None
+
+    @cached_property
+    def foreground(self) -> Bools:
+        return self.pixels > self.cut
 
     @property
     def ids(self) -> Bytes:
         """Each pixel's object, 0 for none. A binary mask has the one object 1."""
-        return self.foreground.view(np.uint8) if self.labels is None else self.labels
+        return (
+            self.pixels if self.clues & (Clue.IDS | Clue.FAINT) else self.foreground.view(np.uint8)
+        )
+
+
+def _scan(pixels: Bytes, cut: int) -> "Scan":
+    from sodbench.kernels.counts import scan_mask  # Only a process that reads masks loads numba.
+
+    return scan_mask(pixels, cut)
+
+
+def _nonzero(pixels: Bytes | Bools, clues: Clue = Clue.NONE, void: Bools | None = None) -> Mask:
+    stored = pixels.view(np.uint8)
+    return Mask(stored, 0, _scan(stored, 0).runs, clues, void)
 
 
 @dataclass(frozen=True)
@@ -70,23 +92,23 @@ class MaskReader:
         masks = [self._read_file(file, video) for file in files]
         if len(masks) == 1:
             return masks[0]
-        labels = np.zeros(masks[0].foreground.shape, np.uint8)
+        labels = np.zeros(masks[0].pixels.shape, np.uint8)
         for number, (file, mask) in enumerate(zip(files, masks, strict=True), start=1):
-            if mask.foreground.shape != labels.shape:
+            if mask.pixels.shape != labels.shape:
                 raise FileError(file, "differs in size from the masks of the frame's other objects")
             labels[mask.foreground] = number
-        clues = reduce(Clue.__or__, (mask.clues for mask in masks), Clue.SEVERAL)
-        return Mask(labels > 0, clues, labels)
+        clues = reduce(Clue.__or__, (mask.clues for mask in masks), Clue.SEVERAL | Clue.IDS)
+        return _nonzero(labels, clues)
 
     def from_numbers(self, pixels: NDArray[Any], video: Clue = Clue.NONE) -> Mask:
         """The mask in one channel of any type."""
         if pixels.dtype == np.bool_:
-            return Mask(pixels.view(np.uint8) != 0)  # A true byte need not be 1.
+            return _nonzero(pixels)
         if pixels.dtype == np.uint8:
             return self._from_grey(pixels, video)
         least, most = pixels.min(), pixels.max()
         if pixels.dtype.kind == "f" and 0 <= least <= most <= 1 + 1e-6:
-            return Mask(pixels >= (self.cut + 0.5) / 255)
+            return _nonzero(pixels >= (self.cut + 0.5) / 255)
         fractional = pixels.dtype.kind == "f" and not np.array_equal(pixels, np.rint(pixels))
         if not 0 <= least <= most <= 65535 or fractional:
             raise InputError("is not a mask: it holds NaN, negative values, or fractions above 1")
@@ -99,7 +121,7 @@ class MaskReader:
             colours = _colour_codes(pixels) if pixels.ndim == 3 else pixels
             background = 0xFFFFFF if pixels.ndim == 3 else 0
             several = len(np.setdiff1d(channels.distinct(colours), background)) > 1
-            return Mask(colours != background, Clue.SEVERAL if several else Clue.NONE)
+            return _nonzero(colours != background, Clue.SEVERAL if several else Clue.NONE)
         try:
             if palette is not None:
                 return self._from_palette(pixels, palette, video)
@@ -109,20 +131,19 @@ class MaskReader:
             raise FileError(file, str(error)) from error
 
     def _from_grey(self, grey: Bytes, video: Clue) -> Mask:
-        peak = int(grey.max())
+        runs, peak, has_faint = _scan(grey, self.cut)
         if 0 < peak <= HIGHEST_ID and Clue.BRIGHT not in video:
-            return Mask(grey > 0, Clue.FAINT | _several(grey, peak), grey)
-        foreground = grey > self.cut
+            return _nonzero(grey, Clue.FAINT | _several(grey, peak))
         clues = Clue.BRIGHT if peak > HIGHEST_ID else Clue.NONE
-        if np.count_nonzero(grey) != np.count_nonzero(foreground):
+        if has_faint:
             noise = HIGHEST_ID if _has_soft_levels(grey) else 0
             if peak == VOID and not noise:
                 clues |= Clue.IDS_AND_255
-            if _has_solid_square((grey > noise) & ~foreground):
+            if _has_solid_square((grey > noise) & (grey <= self.cut)):
                 if Clue.COLOURS in video:
-                    return Mask(grey > 0, Clue.COLOURS)
+                    return _nonzero(grey, Clue.COLOURS)
                 clues |= Clue.GRADED
-        return Mask(foreground, clues)
+        return Mask(grey, self.cut, runs, clues)
 
     def _from_palette(self, indices: Bytes, palette: Bytes, video: Clue) -> Mask:
         used = channels.distinct(indices)
@@ -148,8 +169,8 @@ def from_ids(ids: Bytes, video: Clue = Clue.NONE) -> Mask:
         ids = ids * ~void
         peak = int(ids.max())
         if not peak and Clue.IDS not in video:
-            return Mask(void, Clue.LONE_255)
-    return Mask(ids > 0, Clue.IDS | _several(ids, peak) if peak else Clue.NONE, ids, void)
+            return _nonzero(void, Clue.LONE_255)
+    return _nonzero(ids, Clue.IDS | _several(ids, peak) if peak else Clue.NONE, void)
 
 
 def _has_soft_levels(grey: Bytes) -> bool:
@@ -175,9 +196,9 @@ def _from_colours(pixels: Bytes) -> Mask:
     if len(colours) > channels.FEW_COLOURS or (len(colours) > 1 and colours[0] != 0):
         raise InputError(_NOT_FLAT)
     several = np.count_nonzero(colours) > 1
-    return Mask(codes > 0, Clue.COLOURS | Clue.SEVERAL if several else Clue.COLOURS)
+    return _nonzero(codes > 0, Clue.COLOURS | Clue.SEVERAL if several else Clue.COLOURS)
 
 
 def _colour_codes(pixels: Bytes) -> NDArray[np.uint32]:
     red, green, blue = (pixels[..., channel].astype(np.uint32) for channel in range(3))
-    return red << 16 | green << 8 | blue
+    return (red << 16 | green << 8 | blue).astype(np.uint32, copy=False)

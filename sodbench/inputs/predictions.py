@@ -14,7 +14,6 @@ from sodbench.errors import FileError, InputError
 from sodbench.inputs import channels
 from sodbench.inputs.files import File
 from sodbench.inputs.images import read_picture
-from sodbench.inputs.masks import from_ids
 from sodbench.kernels import Bytes
 from sodbench.protocols import Protocol
 
@@ -78,12 +77,20 @@ def resize(pixels: Bytes, shape: tuple[int, ...], protocol: Protocol) -> Bytes:
     return np.asarray(Image.fromarray(pixels).resize((shape[1], shape[0]), resampling))
 
 
+def without_void(ids: Bytes) -> Bytes:
+    """Among object ids 255 is void, and alone it is the one object."""
+    if ids.max() < channels.VOID:
+        return ids
+    objects = ids * (ids != channels.VOID)
+    return objects if objects.any() else (ids > 0).view(np.uint8)
+
+
 def _object_ids(indices: Bytes, palette: Bytes, used: Bytes) -> Bytes:
     background = channels.background_indices(palette, used)
     on_black = background.size or not palette[0, :3].any()
     if len(used) > channels.FEW_COLOURS or not on_black:
         raise InputError(_IN_COLOUR)
-    return from_ids(channels.without(indices, background)).ids
+    return without_void(channels.without(indices, background))
 
 
 def _from_objects(ids: Bytes, protocol: Protocol) -> Bytes:

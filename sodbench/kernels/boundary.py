@@ -12,14 +12,6 @@ from sodbench.kernels import Bools, Bytes, read_only
 Positions = NDArray[np.int64]
 
 
-def bounding_box(mask: Bools) -> tuple[int, int, int, int]:
-    """Top, bottom, left and right of a mask that is not empty, as slices take them."""
-    rows = np.flatnonzero(mask.any(axis=1))
-    top, bottom = int(rows[0]), int(rows[-1]) + 1
-    columns = np.flatnonzero(mask[top:bottom].any(axis=0))
-    return top, bottom, int(columns[0]), int(columns[-1]) + 1
-
-
 def contour(mask: Bools) -> Positions:
     """Pixels that differ from their right, lower or lower-right neighbour, in raster order.
 
@@ -27,7 +19,7 @@ def contour(mask: Bools) -> Positions:
     """
     edges = np.empty(mask.shape, np.uint8)
     _mark_contour(read_only(mask), edges)
-    positions = np.flatnonzero(edges.view(np.bool_))
+    positions: Positions = np.flatnonzero(edges.view(np.bool_))
     return positions + positions // mask.shape[1] * mask.shape[1]
 
 

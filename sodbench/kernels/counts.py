@@ -1,96 +1,171 @@
-"""One pass that counts pixels by quadrant, mask bit and grey level.
+"""One pass over a mask, to find its runs, and one over a map, to count its grey levels.
 
-These counts determine every metric but weighted F and those of boundaries.
+Those counts determine every metric but weighted F and the metrics of boundaries. Both passes take
+flat stretches eight bytes at a time.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sodbench.jit import kernel
-from sodbench.kernels import Bools, Bytes, read_only
+from sodbench.kernels import Bytes, read_only
+from sodbench.kernels.runs import Runs, Table
 
-_BYTE = np.uint64(255)
 _EVERY_BYTE = np.uint64(0x0101010101010101)
 # Neighbours are alike. Counting them in separate tables spares each a wait for the last one's sum.
 _LANES = 4
 
 
-def count_levels(pred: Bytes, mask: Bools, row: int = 0, column: int = 0) -> NDArray[np.int64]:
-    """Counts of shape (4, 2, 256). The quadrants meet above `row` and left of `column`."""
-    pixels, inside = read_only(pred).ravel(), read_only(mask).ravel()
-    whole_words = pixels.size - pixels.size % 8
-    words = pixels[:whole_words].view(np.uint64), inside[:whole_words].view(np.uint64)
-    lanes = np.zeros((4, _LANES, 512), np.uint32)
-    _count(pixels, inside, *words, pred.shape[1], row, column, lanes)
-    counts = lanes.sum(axis=1, dtype=np.uint32)
-    return counts.astype(np.int64).reshape(4, 2, 256)
+class Scan(NamedTuple):
+    """The runs above a cut; the highest level; and whether any but 0 is at or under the cut."""
+
+    runs: Runs
+    peak: int
+    has_faint: bool
 
 
-def sum_positions(mask: Bools) -> tuple[int, int, int]:
+def scan_mask(grey: Bytes, cut: int) -> Scan:
+    height, width = grey.shape
+    count = 8 * height  # A guess. If there are more runs, the scan counts them and is repeated.
+    while True:
+        table = np.empty((count + 1, 4), np.int32)
+        count, peak, has_faint = _scan(read_only(grey), cut, table)
+        if count < len(table):
+            return Scan(Runs((height, width), table[:count]), peak, has_faint)
+
+
+def sum_positions(mask: Runs) -> tuple[int, int, int]:
     """The number of a mask's pixels, the sum of their rows, and the sum of their columns."""
-    return _sum_positions(read_only(mask))
+    return _sum_positions(mask.table)
+
+
+def count_levels(
+    pred: Bytes, mask: Runs, row: int, column: int
+) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+    """Pixels by (mask bit, level), and sums of level ** (0, 1, 2) by (quadrant, mask bit).
+
+    The quadrants meet above `row` and left of `column`.
+    """
+    lanes = np.zeros((4, 2, _LANES, 256 + 16), np.uint32)  # The padding avoids cache conflicts.
+    levels, moments = np.zeros((2, 256), np.uint32), np.zeros((4, 2, 3), np.int64)
+    _count(read_only(pred), mask.table, row, column, lanes, levels, moments)
+    return levels, moments
+
+
+@kernel
+def _word(pixels: Bytes, at: np.uint64) -> np.uint64:
+    """Eight bytes, which the compiler loads as one."""
+    word = np.uint64(0)
+    for byte in range(8):
+        word |= np.uint64(pixels[at + np.uint64(byte)]) << np.uint64(8 * byte)
+    return word
+
+
+@kernel
+def _skip_words(pixels: Bytes, at: np.uint64, end: np.uint64, word: np.uint64) -> np.uint64:
+    """The first position, in steps of eight, where `word` does not repeat."""
+    while at + np.uint64(32) <= end:
+        differences = np.uint64(0)
+        for step in range(0, 32, 8):
+            differences |= _word(pixels, at + np.uint64(step)) ^ word
+        if differences:
+            break
+        at += np.uint64(32)
+    while at + np.uint64(8) <= end and _word(pixels, at) == word:
+        at += np.uint64(8)
+    return at
+
+
+@kernel
+def _scan(grey: Bytes, cut: int, table: Table) -> tuple[int, int, bool]:
+    count, slot, peak, has_faint = 0, 0, 0, False
+    width, one = np.uint64(grey.shape[1]), np.uint64(1)
+    for row in range(grey.shape[0]):
+        pixels, any_set = grey[row], np.uint8(0)
+        for x in range(pixels.size):
+            any_set = np.uint8(any_set | pixels[x])
+        at, inside = np.uint64(0), False
+        while any_set and at < width:
+            level, start = pixels[at], at
+            at = _skip_words(pixels, at, width, level * _EVERY_BYTE)
+            while at < width and pixels[at] == level:
+                at += one
+            peak = level if level > peak else peak
+            has_faint |= 0 < level <= cut
+            if level > cut and not inside:
+                slot = count if count < len(table) else 0
+                table[slot, 0], table[slot, 1], table[slot, 3] = row, start, 1
+                count += 1
+            inside = level > cut
+            if inside:
+                table[slot, 2] = at
+    return count, peak, has_faint
+
+
+@kernel
+def _sum_positions(runs: Table) -> tuple[int, int, int]:
+    area = rows = columns = 0
+    for run in range(len(runs)):
+        row, start, stop = runs[run, 0], runs[run, 1], runs[run, 2]
+        area += stop - start
+        rows += (stop - start) * row
+        columns += (stop - start) * (start + stop - 1) // 2
+    return area, rows, columns
 
 
 @kernel
 def _count(
-    pixels: Bytes,
-    inside: Bytes,
-    pixel_words: NDArray[np.uint64],
-    inside_words: NDArray[np.uint64],
-    width: int,
+    pred: Bytes,
+    runs: Table,
     split_row: int,
     split_column: int,
     lanes: NDArray[np.uint32],
+    levels: NDArray[np.uint32],
+    moments: NDArray[np.int64],
 ) -> None:
-    for half_row in range(2 * (pixels.size // width)):
-        row, right = half_row >> 1, half_row & 1
-        table = lanes[2 * (row >= split_row) + right]
-        start = row * width + (split_column if right else 0)
-        stop = row * width + (width if right else split_column)
-        word, last_word = (start + 7) >> 3, stop >> 3
-        head_end = word * 8 if word <= last_word else stop
-        tail_start = last_word * 8 if word <= last_word else stop
-        for at in range(start, head_end):
-            table[at & (_LANES - 1), 256 * inside[at] + pixels[at]] += 1
-        for at in range(tail_start, stop):
-            table[at & (_LANES - 1), 256 * inside[at] + pixels[at]] += 1
+    height, width = pred.shape
+    run, eight = 0, np.uint64(8)
+    for row in range(height):
+        pixels, start = pred[row], 0
+        while start < width:  # Each stretch lies in one quadrant, and on or off the mask.
+            in_row = run < len(runs) and runs[run, 0] == row
+            inside = in_row and runs[run, 1] <= start
+            stop = runs[run, 1 + inside] if in_row else width
+            if start < split_column < stop:
+                stop = split_column
+            elif inside:
+                run += 1
+            table = lanes[2 * (row >= split_row) + (start >= split_column), int(inside)]
 
-        while word < last_word:
-            levels, bits = pixel_words[np.uint64(word)], inside_words[np.uint64(word)]
-            level, bit = levels & _BYTE, bits & _BYTE
-            first = word
-            word += 1
-            if bits != bit * _EVERY_BYTE:
-                for at in range(8 * first, 8 * word):
-                    table[0, 256 * inside[at] + pixels[at]] += 1
-            elif levels != level * _EVERY_BYTE:
-                for byte in range(8):
-                    level = (levels >> np.uint64(8 * byte)) & _BYTE
-                    table[byte & (_LANES - 1), (bit << np.uint64(8)) + level] += 1
-            else:
-                while (
-                    word < last_word
-                    and pixel_words[np.uint64(word)] == levels
-                    and inside_words[np.uint64(word)] == bits
-                ):
-                    word += 1
-                table[0, (bit << np.uint64(8)) + level] += 8 * (word - first)
+            at, end = np.uint64(start), np.uint64(stop)
+            while at + eight <= end:
+                word, first = _word(pixels, at), at
+                at += eight
+                if word == pixels[first] * _EVERY_BYTE:
+                    at = _skip_words(pixels, at, end, word)
+                    table[0, pixels[first]] += at - first
+                else:
+                    for byte in range(8):
+                        table[byte % _LANES, (word >> np.uint64(8 * byte)) & np.uint64(255)] += 1
+            for x in range(at, end):
+                table[x % np.uint64(_LANES), pixels[x]] += 1
+            start = stop
 
-
-@kernel
-def _sum_positions(mask: Bytes) -> tuple[int, int, int]:
-    area = row_sum = column_sum = 0
-    column_areas = np.zeros(mask.shape[1], np.uint32)
-    for row in range(mask.shape[0]):
-        pixels = mask[row]
-        row_area = np.uint32(0)
-        for column in range(pixels.size):
-            row_area = np.uint32(row_area + pixels[column])
-        if row_area:
-            for column in range(pixels.size):
-                column_areas[column] += pixels[column]
-            area += int(row_area)
-            row_sum += row * int(row_area)
-    for column in range(column_areas.size):
-        column_sum += column * column_areas[column]
-    return area, row_sum, column_sum
+    for quadrant in range(4):
+        for bit in range(2):
+            table, number, total, squares = lanes[quadrant, bit], 0, 0, 0
+            for level in range(256):
+                count = 0
+                for lane in range(_LANES):
+                    count += table[lane, level]
+                levels[bit, level] += count
+                number, total, squares = (
+                    number + count,
+                    total + count * level,
+                    squares + count * level * level,
+                )
+            moments[quadrant, bit, 0] = number
+            moments[quadrant, bit, 1] = total
+            moments[quadrant, bit, 2] = squares

@@ -11,34 +11,38 @@ from numpy.typing import NDArray
 from sodbench.catalog import Floats
 from sodbench.jit import kernel
 from sodbench.kernels import Bools, Bytes, read_only
-from sodbench.kernels.boundary import bounding_box
+from sodbench.kernels.runs import Runs
 
 _RADIUS = 3
 _GAUSSIAN = np.exp(-(np.arange(-_RADIUS, _RADIUS + 1) ** 2) / 50)
 _GAUSSIAN /= _GAUSSIAN.sum()
 # No pixel further than this, squared, is under the smoothing window of a mask pixel.
 _UNDER_WINDOW = 2 * _RADIUS**2
-# A false positive's weight by its squared distance. From 265 px on it is 2, to the last bit.
-_WEIGHTS = 2 - 2 ** (-np.sqrt(np.arange(266**2)) / 5)
+# A false positive weighs 2 - 2^(-D/5), which beyond this distance is 2 to the last bit.
+_FAR = 265
+_DISCOUNTS = 2 ** (-np.hypot(*np.ogrid[: _FAR + 1, -_FAR : _FAR + 1]) / 5)
 _NO_PIXEL = 1 << 30
 
 
-def weighted_errors(pred: Bytes, mask: Bools, low: int, span: int) -> tuple[float, float]:
+def weighted_errors(
+    pred: Bytes, mask: Bools, runs: Runs, low: int, span: int
+) -> tuple[float, float]:
     """The weighted errors on and off a mask that is not empty, for the map (pred - low) / span."""
-    top, bottom, left, right = bounding_box(mask)
+    rows, starts, stops, _ = runs.table.T
+    top, bottom, left, right = int(rows[0]), int(rows[-1]) + 1, int(starts.min()), int(stops.max())
     pixels, inside = read_only(pred), read_only(mask)
     # The error at each pixel's nearest mask pixel, around the mask; zero beyond the frame.
     errors = np.zeros((bottom - top + 2 * _RADIUS, right - left + 2 * _RADIUS), np.uint8)
-    offsets = np.empty((mask.shape[0], right - left), np.int32)
-    _find_nearest_rows(inside, left, offsets)
-    off_mask = _sum_off_mask(pixels, inside, offsets, top, left, low, span, _WEIGHTS, errors)
+    offsets = np.empty((bottom - top, right - left), np.int32)
+    _find_nearest_rows(inside[top:], left, offsets)
+    off_mask = _sum_off_mask(pixels, inside, offsets, top, left, low, span, _DISCOUNTS, errors)
     on_mask = _sum_on_mask(pixels, inside, top, left, low + span, _GAUSSIAN, errors)
     return on_mask / span, off_mask / span
 
 
 @kernel
 def _find_nearest_rows(mask: Bytes, left: int, offsets: NDArray[np.int32]) -> None:
-    """For each pixel of the mask's columns, the signed step to that column's nearest mask pixel."""
+    """For each pixel of the mask's box, the signed step to that column's nearest mask pixel."""
     height, width = offsets.shape
     nearest = np.empty(width, np.int32)
     for column in range(width):
@@ -60,31 +64,39 @@ def _find_nearest_rows(mask: Bytes, left: int, offsets: NDArray[np.int32]) -> No
 
 
 @kernel
-def _lower_envelope(
-    steps: NDArray[np.int32], columns: NDArray[np.int64], heights: NDArray[np.int64]
-) -> int:
-    """Keep the columns that can be nearest to a background pixel of the row, and count them.
+def _list_sites(offsets: NDArray[np.int32], box_row: int, top: int, left: int, sites: Floats) -> int:
+    """List the column and row of each column's nearest mask pixel, and count them."""
+    steps, count = offsets[box_row], np.uint64(0)
+    # In its own row, a run's ends are nearer to all the background than its inside. But the
+    # sites of the box's first and last rows serve the rows beyond as well.
+    last = steps.size - 1 if 0 < box_row < len(offsets) - 1 else 0
+    for x in range(steps.size):
+        enclosed = 0 < x < last and not steps[x - 1] | steps[x] | steps[x + 1]
+        sites[count, 0], sites[count, 1] = left + x, top + box_row + steps[x]
+        count += np.uint64(-_NO_PIXEL < steps[x] < _NO_PIXEL and not enclosed)
+    return int(count)
 
-    They are the lower convex hull of the points (column, column squared + step squared).
+
+@kernel
+def _keep_envelope(sites: Floats, count: int, row: int) -> int:
+    """Keep the sites that are nearest to some point of the row, and count them.
+
+    They are the lower convex hull of the points (column, column squared + step squared). Floats
+    cannot overflow here, and are exact for sides up to 100,000 px.
     """
-    count = 0
-    for column in range(steps.size):
-        step = np.int64(steps[column])
-        if step >= _NO_PIXEL or step <= -_NO_PIXEL:
-            continue
-        if not step and 0 < column < steps.size - 1 and not steps[column - 1] | steps[column + 1]:
-            continue  # Inside a run of the mask, whose ends are nearer to all the background.
-        height = column * column + step * step
-        while count > 1:
-            last, before = np.uint64(count - 1), np.uint64(count - 2)
-            # As floats, products cannot overflow, and are exact for sides up to 100,000 px.
-            rise = float(heights[last] - heights[before]) * (column - columns[last])
-            if rise < float(height - heights[last]) * (columns[last] - columns[before]):
+    kept, one = np.uint64(0), np.uint64(1)
+    for site in range(count):
+        column, site_row = sites[site, 0], sites[site, 1]
+        height = column * column + (site_row - row) * (site_row - row)
+        while kept > one:
+            last, before = kept - one, kept - one - one
+            rise = (sites[last, 2] - sites[before, 2]) * (column - sites[last, 0])
+            if rise < (height - sites[last, 2]) * (sites[last, 0] - sites[before, 0]):
                 break
-            count -= 1
-        columns[np.uint64(count)], heights[np.uint64(count)] = column, height
-        count += 1
-    return count
+            kept = last
+        sites[kept, 0], sites[kept, 1], sites[kept, 2] = column, site_row, height
+        kept += one
+    return int(kept)
 
 
 @kernel
@@ -96,48 +108,55 @@ def _sum_off_mask(
     left: int,
     low: int,
     span: int,
-    weights: Floats,
+    discounts: Floats,
     errors: Bytes,
 ) -> float:
     """Sum the weighted levels of the background, and fill `errors` next to the mask."""
     height, width = pred.shape
-    columns, heights = np.empty(offsets.shape[1], np.int64), np.empty(offsets.shape[1], np.int64)
-    false_levels = np.empty(width, np.uint8)
-    farthest = np.uint64(weights.size - 1)
-    total = 0.0
-    for row in range(height):
-        levels, inside, any_false = pred[row], mask[row], np.uint8(0)
+    sites, count = np.empty((offsets.shape[1], 3)), 0
+    false_levels, column_discounts = np.empty(width, np.uint8), np.zeros(width)
+    total = 0
+    # Down from the mask's top, then up from it. Away from the mask, sites only ever drop out.
+    for turn in range(height + 1):
+        row = top + turn if top + turn < height else height - turn
+        if 0 <= row - top < len(offsets):
+            count = _list_sites(offsets, row - top, top, left, sites)
+        if top + turn == height:
+            continue
+        levels, inside, row_total = pred[row], mask[row], 0
         for x in range(width):
             false_levels[x] = 0 if inside[x] else levels[x] - low
-            any_false = np.uint8(any_false | false_levels[x])
+            row_total += false_levels[x]
+        total += row_total
         error_row = row - top + _RADIUS
-        beside_mask = 0 <= error_row < errors.shape[0]
-        if not (any_false or beside_mask):
+        beside_mask = 0 <= error_row < len(errors)
+        if not (row_total or beside_mask):
             continue
 
-        count = _lower_envelope(offsets[row], columns, heights)
-        start, row_total = 0, 0.0
-        for piece in range(count):
+        count = _keep_envelope(sites, count, row)
+        start = 0
+        for site in range(count):
             stop = width
-            if piece + 1 < count:
-                rise, run = heights[piece + 1] - heights[piece], columns[piece + 1] - columns[piece]
-                crossing = left + int(np.floor(rise / (2 * run))) + 1
-                stop = crossing if crossing < width else width
-            if stop <= start:
-                continue
-            column, step = left + columns[piece], np.int64(offsets[row, columns[piece]])
-            for x in range(start, stop):
-                distance = np.uint64((x - column) * (x - column) + step * step)
-                weight = weights[distance if distance < farthest else farthest]
-                row_total += false_levels[np.uint64(x)] * weight
-            if beside_mask and step * step <= _UNDER_WINDOW:
-                for x in range(column - _RADIUS - 1, column + _RADIUS + 2):
-                    if start <= x < stop and 0 <= x - left + _RADIUS < errors.shape[1]:
-                        error = low + span - pred[row + step, column]
+            if site + 1 < count:
+                rise, run = sites[site + 1, 2] - sites[site, 2], sites[site + 1, 0] - sites[site, 0]
+                stop = min(int(np.floor(rise / (2 * run))) + 1, width)
+            column, step = int(sites[site, 0]), int(sites[site, 1]) - row
+            first, last = max(start, column - _FAR), min(stop, column + _FAR + 1)
+            if abs(step) <= _FAR:
+                distance, shift = np.uint64(abs(step)), _FAR - column
+                for x in range(first, last):
+                    discount = discounts[distance, np.uint64(x + shift)]
+                    column_discounts[np.uint64(x)] += false_levels[np.uint64(x)] * discount
+            if step * step <= _UNDER_WINDOW and beside_mask:
+                error = low + span - pred[row + step, column]
+                for x in range(max(start, column - _RADIUS - 1), min(stop, column + _RADIUS + 2)):
+                    if 0 <= x - left + _RADIUS < errors.shape[1]:
                         errors[error_row, x - left + _RADIUS] = error
-            start = stop
-        total += row_total
-    return total
+            start = max(start, stop)
+    weighted = 2.0 * total
+    for x in range(width):
+        weighted -= column_discounts[x]
+    return weighted
 
 
 @kernel

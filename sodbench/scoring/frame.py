@@ -3,17 +3,21 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sodbench.catalog import EPSILON, Metric
 from sodbench.inputs.masks import Mask
-from sodbench.kernels import Bools, Bytes
+from sodbench.kernels import Bytes
 from sodbench.kernels.counts import count_levels, sum_positions
 from sodbench.kernels.weighted import weighted_errors
 from sodbench.protocols import Protocol
-from sodbench.scoring import shapes, structure
+from sodbench.scoring import shapes
 from sodbench.scoring.measurement import Measurement
 from sodbench.scoring.scale import Scale, binary_mask, find_scale
+from sodbench.scoring.structure import split_at
 from sodbench.scoring.temporal import frame_statistic
+
+_NEED_PIXELS = {"weighted_f", "boundary_iou", "j", "boundary_f"}
 
 
 class Meter:
@@ -22,40 +26,39 @@ class Meter:
     def __init__(self, protocol: Protocol, metrics: Iterable[Metric]) -> None:
         self._protocol = protocol
         self._needs = {frame_statistic(name) for metric in metrics for name in metric.statistics}
+        self._needs &= _NEED_PIXELS
 
     def measure(self, pred: Bytes, mask: Mask) -> Measurement:
         """`pred` holds grey levels or, under a per-object protocol, object ids."""
-        protocol, needs, foreground = self._protocol, self._needs, mask.foreground
+        protocol = self._protocol
         if protocol.per_object:
-            return Measurement(None, {}, shapes.match_objects(pred, mask, protocol))
+            return Measurement({}, objects=shapes.match_objects(pred, mask, protocol))
 
-        split = self._centroid(foreground) if "s_measure" in needs else (0, 0)
-        counts = count_levels(pred, foreground, *split)
-        levels = counts.sum(axis=0)
+        area, *sums = sum_positions(mask.runs)
+        centroid = (split_at(total, area, protocol.centroid_rounding) for total in sums)
+        levels, moments = count_levels(pred, mask.runs, *centroid)
+        scalars = self._from_pixels(pred, mask, area, levels) if self._needs else {}
+        return Measurement(scalars, levels, moments)
+
+    def _from_pixels(
+        self, pred: Bytes, mask: Mask, area: int, levels: NDArray[np.uint32]
+    ) -> dict[str, float]:
+        protocol, needs, scalars = self._protocol, self._needs, {}
         scale = Scale(*map(int, find_scale(levels[0] + levels[1], protocol)))
-        scalars = {}
-        if "s_measure" in needs:
-            scalars["s_measure"] = structure.s_measure(counts, scale)
         if "weighted_f" in needs:
-            scalars["weighted_f"] = _weighted_f(pred, foreground, int(levels[1].sum()), scale)
-        if needs & {"j", "boundary_f", "boundary_iou"}:
+            scalars["weighted_f"] = _weighted_f(pred, mask, area, scale)
+        if "boundary_iou" in needs:
             binary = binary_mask(pred, scale, protocol)
-            if "boundary_iou" in needs:
-                scalars["boundary_iou"] = shapes.boundary_iou(binary, foreground)
-            if needs & {"j", "boundary_f"}:
-                region, boundary = shapes.region_and_boundary(binary, mask, protocol)
-                scalars |= {"j": region, "boundary_f": boundary}
-        return Measurement(levels.astype(np.uint32), scalars)
-
-    def _centroid(self, mask: Bools) -> tuple[int, int]:
-        area, rows, columns = sum_positions(mask)
-        rounding = self._protocol.centroid_rounding
-        return structure.split_at(rows, area, rounding), structure.split_at(columns, area, rounding)
+            scalars["boundary_iou"] = shapes.boundary_iou(binary, mask.foreground)
+        if needs & {"j", "boundary_f"}:
+            binary = binary_mask(pred, scale, protocol)
+            scalars["j"], scalars["boundary_f"] = shapes.region_and_boundary(binary, mask, protocol)
+        return scalars
 
 
-def _weighted_f(pred: Bytes, mask: Bools, area: int, scale: Scale) -> float:
+def _weighted_f(pred: Bytes, mask: Mask, area: int, scale: Scale) -> float:
     if not area:
         return 0.0
-    missed, false = weighted_errors(pred, mask, *scale)
+    missed, false = weighted_errors(pred, mask.foreground, mask.runs, *scale)
     recall, precision = 1 - missed / area, (area - missed) / (area - missed + false + EPSILON)
     return 2 * recall * precision / (recall + precision + EPSILON)

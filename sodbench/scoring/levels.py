@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sodbench.catalog import Floats
 from sodbench.protocols import Protocol
+from sodbench.scoring import structure
 from sodbench.scoring.confusion import Confusion
 from sodbench.scoring.measurement import Measurement
-from sodbench.scoring.scale import LEVELS, find_scale, level_range, threshold_levels
+from sodbench.scoring.scale import LEVELS, Scale, find_scale, level_range, threshold_levels
 
 
 class FrameStatistics:
@@ -37,7 +37,7 @@ class FrameStatistics:
         return self.counts[:, 0] + self.counts[:, 1]
 
     @cached_property
-    def scale(self) -> tuple[Any, Any]:
+    def scale(self) -> Scale:
         return find_scale(self.histogram, self._protocol)
 
     @cached_property
@@ -67,6 +67,10 @@ class FrameStatistics:
         error = off - low * negatives + (low + span) * positives - on
         mae: Floats = error / (span * (negatives + positives))
         return mae
+
+    def s_measure(self) -> Floats:
+        moments = np.array([measurement.moments for measurement in self._measurements])
+        return structure.s_measure(moments, self.scale)
 
     def auc(self) -> Floats:
         """NaN where the mask is empty or full, which leaves the frame out of averages."""
@@ -109,6 +113,7 @@ def _of_mask(mask: str, score: str) -> _Statistic:
 
 _FROM_LEVELS: dict[str, _Statistic] = {
     "mae": FrameStatistics.mae,
+    "s_measure": FrameStatistics.s_measure,
     "auc": FrameStatistics.auc,
     **{f"{s}_curve": _curve(s) for s in ("precision", "recall", "f", "e", "fpr", "iou", "dice")},
     **{f"mean_{s}": _curve_mean(s) for s in ("f", "e", "iou", "dice")},

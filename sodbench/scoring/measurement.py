@@ -14,12 +14,13 @@ ABSENT = 0  # In `Measurement.objects`, the id of any object that the frame does
 
 
 class Measurement(NamedTuple):
-    """`levels` counts the pixels of each grey level, off the mask and on it. `scalars` holds the
-    statistics that those counts do not determine. The per-object protocols have `objects` instead:
-    J and boundary F by predicted id and true id."""
+    """`levels` counts the pixels of each grey level, off the mask and on it, and `moments` sums
+    their powers by quadrant. `scalars` holds the statistics that those do not determine. The
+    per-object protocols have `objects` instead: J and boundary F by predicted id and true id."""
 
-    levels: NDArray[np.uint32] | None
     scalars: dict[str, float]
+    levels: NDArray[np.uint32] | None = None
+    moments: NDArray[np.int64] | None = None
     objects: dict[tuple[int, int], tuple[float, float]] | None = None
     resized: bool = False
 
@@ -32,15 +33,14 @@ class MaskSummary(NamedTuple):
 
 def summarise_mask(mask: Mask, protocol: Protocol) -> MaskSummary:
     """The digest is of what is scored, so the file's format has no part in it."""
-    bits = np.packbits(mask.foreground)
-    digest = hashlib.sha256(str(mask.foreground.shape).encode())
-    digest.update(bits.data)
+    digest = hashlib.sha256("{}x{}".format(*mask.runs.shape).encode())
+    digest.update(mask.runs.table.astype("<i4", copy=False).tobytes())
     highest_id = 0
     if protocol.per_object:
         ids = mask.ids[mask.foreground]
         digest.update(ids.data)
         highest_id = int(ids.max(initial=0))
-    return MaskSummary(digest.digest(), not bits.max(), highest_id)
+    return MaskSummary(digest.digest(), not len(mask.runs.table), highest_id)
 
 
 def fingerprint(videos: Iterable[Iterable[MaskSummary]]) -> str:

@@ -32,7 +32,7 @@ def follow_objects(
         chosen = _assign(frames, range(1, max(highest, len(objects)) + 1), objects)
     return {
         target: [
-            Measurement(None, {"j": region, "boundary_f": boundary})
+            Measurement({"j": region, "boundary_f": boundary})
             for region, boundary in _track(frames, proposal, target)
         ]
         for target, proposal in zip(objects, chosen, strict=True)

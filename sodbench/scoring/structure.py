@@ -1,34 +1,37 @@
-"""The S-measure (Fan et al., ICCV 2017), from counts of grey levels in four quadrants.
+"""The S-measure (Fan et al., ICCV 2017) of many frames, from sums of levels in four quadrants.
 
-Sums are whole numbers, so a flat quadrant has a variance of exactly 0.
+The sums are whole numbers, so a flat quadrant has a variance of exactly 0.
 """
 
-from math import sqrt
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from sodbench.catalog import EPSILON
-from sodbench.scoring.scale import LEVELS, Scale
-
-_POWERS = LEVELS[:, None] ** (0, 1, 2)
+from sodbench.catalog import EPSILON, Floats, ratio
+from sodbench.scoring.scale import Scale
 
 
 class _Sums(NamedTuple):
     """Over some pixels: their number, the sum of their levels, and that of the squares."""
 
-    count: int
-    total: int
-    squares: int
+    pixels: Any
+    total: Any
+    squares: Any
 
-    def measured_from(self, origin: int) -> "_Sums":
-        squares = self.squares - 2 * origin * self.total + self.count * origin**2
-        return _Sums(self.count, self.total - self.count * origin, squares)
+    def measured_from(self, origin: Any) -> "_Sums":
+        total = self.total - self.pixels * origin
+        return _Sums(self.pixels, total, self.squares - origin * (self.total + total))
 
     @property
-    def scatter(self) -> float:
-        """The sum of squared deviations from the mean."""
-        return (self.count * self.squares - self.total**2) / self.count
+    def mean(self) -> Floats:
+        return ratio(self.total, self.pixels)
+
+    @property
+    def scatter(self) -> Any:
+        """The sum of squared deviations. From a level near the mean, nothing large cancels."""
+        near = self.measured_from(self.total // np.maximum(self.pixels, 1))
+        return near.squares - near.total * near.mean
 
 
 def split_at(position_sum: int, area: int, rounding: str) -> int:
@@ -40,43 +43,32 @@ def split_at(position_sum: int, area: int, rounding: str) -> int:
     return whole + 1 + (twice_rest > area or (twice_rest == area and tie_goes_up))
 
 
-def s_measure(counts: NDArray[Any], scale: Scale) -> float:
+def s_measure(moments: NDArray[np.int64], scale: Scale) -> Floats:
+    """`moments` has the axes (frame, quadrant, mask bit, power)."""
     low, span = scale
-    quadrants = [
-        (_Sums(*off).measured_from(low), _Sums(*on).measured_from(low))
-        for off, on in (counts @ _POWERS).tolist()
-    ]
-    off, on = (_pooled(*side) for side in zip(*quadrants, strict=True))
-    pixels = off.count + on.count
-    mean: float = (off.total + on.total) / (span * pixels)
-    if not on.count:
-        return 1 - mean
-    if not off.count:
-        return mean
-    objects = sum(side.count * _object(side, span) for side in (on, off.measured_from(span)))
-    regions = sum(_weighted_similarity(*quadrant, span) for quadrant in quadrants)
-    return max(0.0, (objects + regions) / (2 * pixels))
+    sums = np.array(_Sums(*moments.T).measured_from(low))  # Power, mask bit, quadrant, frame
+    whole = _Sums(*sums.sum(axis=(1, 2)))
+    off, on = (_Sums(*side) for side in sums.sum(axis=2).swapaxes(0, 1))
+    objects = sum(side.pixels * _object(side, span) for side in (on, off.measured_from(span)))
+    quadrants = _Sums(*sums.sum(axis=1))
+    regions = sum(quadrants.pixels * _similarity(quadrants, _Sums(*sums[:, 1]), span))
+    mixed = np.maximum((objects + regions) / (2 * whole.pixels), 0)
+    mean = whole.mean / span
+    return np.where(on.pixels == 0, 1 - mean, np.where(off.pixels == 0, mean, mixed))
 
 
-def _pooled(*parts: _Sums) -> _Sums:
-    return _Sums(*map(sum, zip(*parts, strict=True)))
-
-
-def _object(side: _Sums, span: int) -> float:
-    mean = abs(side.total) / (span * side.count)
-    deviation = sqrt(side.scatter / (side.count - 1)) / span if side.count > 1 else 0
+def _object(side: _Sums, span: Any) -> Any:
+    mean = abs(side.mean) / span
+    deviation = np.sqrt(ratio(side.scatter, side.pixels - 1)) / span
     return 2 * mean / (mean**2 + 1 + deviation + EPSILON)
 
 
-def _weighted_similarity(off: _Sums, on: _Sums, span: int) -> float:
-    """The structural similarity of map and mask in one quadrant, times its pixels."""
-    whole = _pooled(off, on)
-    pixels = whole.count
-    if not pixels:
-        return 0
-    x, y = whole.total / (span * pixels), on.count / pixels
+def _similarity(whole: _Sums, on: _Sums, span: Any) -> Floats:
+    """The structural similarity of map and mask in each quadrant."""
+    pixels = whole.pixels
+    x, y = whole.mean / span, ratio(on.pixels, pixels)
     divisor = pixels - 1 + EPSILON
-    variances = (whole.scatter / span**2 + on.count * off.count / pixels) / divisor
-    covariance = (pixels * on.total - whole.total * on.count) / (span * pixels) / divisor
+    variances = (whole.scatter / span**2 + y * (pixels - on.pixels)) / divisor
+    covariance = ratio(pixels * on.total - whole.total * on.pixels, span * pixels) / divisor
     agreement, spread = 4 * x * y * covariance, (x**2 + y**2) * variances
-    return pixels * (agreement / (spread + EPSILON) if agreement else spread == 0)
+    return np.where(agreement != 0, agreement / (spread + EPSILON), spread == 0)
