@@ -1,0 +1,1 @@
+"""SSA and the classic salient object detectors, registered with sodbench through `methods`."""

@@ -1,0 +1,108 @@
+"""The cue combinations of Table V and the temporal windows of Fig. 10 (section V-C).
+
+As in the paper, each variant is trained on the dataset's own frames, without their masks, and
+then scored on its keyframes. The cues are computed once, and kept in the output folder.
+"""
+
+import logging
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import combinations
+from pathlib import Path
+from typing import Any, cast
+
+import sodbench
+from sodbench.atomic import write_atomically
+from sodbench.baseline import Array, Layers, Method
+from sodbench.baseline.clips import Frames
+from sodbench.baseline.outputs import Outputs
+from sodbench.baseline.sources import Source
+from sodbench.baseline.stages import write_maps
+from sodbench.baseline.stash import Stash
+from sodbench_baselines.ssa import pipeline
+from sodbench_baselines.ssa.cues import CUES, CUES_VERSION, LONGER_SIDE, cue_extractor
+from sodbench_baselines.ssa.model import Model, load_model
+from sodbench_baselines.ssa.training import Recipe, describe, fit, sample_features
+
+WINDOWS = (0, 1, 2, 4, 8, 15)
+
+log = logging.getLogger("sodbench.baselines")
+
+
+def cue_combinations(source: Source, out: Path, **options: Any) -> str:
+    """Table V: a Result in `out/cues` for each choice of one, two or all three cues."""
+    choices = [cues for count in (1, 2, 3) for cues in combinations(CUES, count)]
+    variants = {"+".join(cues): {"cues": cues} for cues in choices}
+    return _compare(variants, source, out / "cues", **options)
+
+
+def temporal_windows(source: Source, out: Path, **options: Any) -> str:
+    """Fig. 10: a Result in `out/windows` for each number of following frames."""
+    variants = {f"W={window}": {"window": window} for window in WINDOWS}
+    return _compare(variants, source, out / "windows", **options)
+
+
+def _compare(
+    variants: dict[str, dict[str, Any]],
+    source: Source,
+    folder: Path,
+    *,
+    protocol: str = "vos",
+    metrics: Sequence[str] | None = None,
+    overwrite: bool = False,
+    jobs: int | None = None,
+    **options: Any,
+) -> str:
+    # Whatever is wrong with the request shows before the long work.
+    keyframes = source.keyframes()
+    recipes = {name: Recipe(**options, **changes) for name, changes in variants.items()}
+    sodbench.Evaluator(protocol=protocol, metrics=metrics)
+
+    stash = Stash(folder.parent / "kept-cues", Method("cues", _cues, CUES_VERSION, LONGER_SIDE))
+    stash.claim(source.clips, overwrite=overwrite)
+    stash.fill(source.all_frames(), jobs=jobs)
+    widest = max(recipes.values(), key=lambda recipe: recipe.window)
+    features = cache(partial(sample_features, source.clips, widest, jobs=jobs, kept=stash.load))
+
+    results = []
+    for number, (name, recipe) in enumerate(recipes.items(), start=1):
+        log.info("%s (%d of %d)", name, number, len(recipes))
+        weights = folder.parent / "weights" / f"{'+'.join(recipe.cues)}-W{recipe.window}.json"
+        origin = describe(source, recipe) | {
+            "input": source.fingerprint,
+            "cues version": CUES_VERSION,
+        }
+        if overwrite or not weights.exists() or load_model(weights).training != origin:
+            model = fit(features(), source, recipe, jobs=jobs)
+            write_atomically(weights, replace(model, training=origin).to_json())
+        method = Method(
+            name, partial(_predict, load_model(weights), stash), longer_side=LONGER_SIDE
+        )
+        with tempfile.TemporaryDirectory(prefix="maps-", dir=folder.parent) as maps:
+            write_maps(method, keyframes, Outputs({"saliency": Path(maps)}), jobs=jobs)
+            result = sodbench.evaluate(
+                maps,
+                source.path,
+                split=source.split,
+                name=name,
+                protocol=protocol,
+                metrics=metrics,
+                jobs=jobs,
+            )
+        result.save(folder / f"{number}-{name.replace('=', '')}.json")
+        results.append(result)
+    from sodbench.tables import make_table  # Every worker of every method imports this module.
+
+    return make_table(results).render()
+
+
+def _cues(frames: Sequence[Array], wanted: Sequence[int]) -> Iterator[Layers]:
+    return map(cue_extractor(frames), wanted)
+
+
+def _predict(
+    model: Model, stash: Stash, frames: Sequence[Array], wanted: Sequence[int]
+) -> Iterator[Layers]:
+    return pipeline.predict(model, frames, wanted, partial(stash.load, cast(Frames, frames).clip))

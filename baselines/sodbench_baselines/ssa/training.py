@@ -1,0 +1,114 @@
+"""Trains the autoencoders on random pixels of any videos. No mask is read."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+
+import numpy as np
+
+from sodbench.baseline import Array, Layers
+from sodbench.baseline.clips import Clip, Frames
+from sodbench.baseline.sources import Source
+from sodbench.baseline.spans import Span, map_spans, map_tasks
+from sodbench.errors import InputError
+from sodbench_baselines.ssa.autoencoder import Encoder, train_encoder
+from sodbench_baselines.ssa.cues import CUES, LONGER_SIDE, cue_extractor
+from sodbench_baselines.ssa.features import feature_count, feature_planes
+from sodbench_baselines.ssa.model import Model
+from sodbench_baselines.ssa.pipeline import remembered
+
+MOST_FRAMES = 2000
+"""Pixels come from at most this many random frames, so a large dataset takes no longer."""
+
+KeptCues = Callable[[Clip, int], Layers]
+
+log = logging.getLogger("sodbench.baselines")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides the weights, beside the frames."""
+
+    seed: int = 0
+    samples: int = 500_000
+    starts: int = 5
+    """About one start in seven ends far worse than the others, so the best of several is kept."""
+    window: int = 1
+    cues: tuple[str, ...] = CUES
+
+    def __post_init__(self) -> None:
+        for option, least in (("seed", 0), ("samples", 100), ("starts", 1)):
+            if getattr(self, option) < least:
+                raise InputError(f"{option} must be at least {least}")
+
+
+def train(source: Source, *, jobs: int | None = None, **options: int) -> str:
+    """The text of a file of weights. The options are a `Recipe`'s seed, samples and starts."""
+    recipe = Recipe(**options)  # type: ignore[arg-type]
+    return fit(
+        sample_features(source.clips, recipe, jobs=jobs), source, recipe, jobs=jobs
+    ).to_json()
+
+
+def sample_features(
+    clips: Sequence[Clip], recipe: Recipe, *, jobs: int | None, kept: KeptCues | None = None
+) -> Array:
+    """The feature vectors of random pixels, as columns."""
+    rng = np.random.default_rng(recipe.seed)
+    frames = [(clip.name, index) for clip in clips for index in range(len(clip))]
+    chosen = np.sort(rng.choice(len(frames), min(len(frames), MOST_FRAMES), replace=False))
+    counts = rng.multinomial(recipe.samples, np.full(len(chosen), 1 / len(chosen)))
+    draws: dict[str, dict[int, tuple[int, int]]] = {clip.name: {} for clip in clips}
+    for number, count in zip(chosen.tolist(), counts.tolist(), strict=True):
+        name, index = frames[number]
+        if count:
+            draws[name][index] = number, count
+    spans = [Span(clip, list(draws[clip.name])) for clip in clips]
+    sample = partial(_sample_span, recipe, draws, kept)
+    return np.hstack(map_spans(sample, spans, jobs=jobs, description="sampling"))
+
+
+def fit(features: Array, source: Source, recipe: Recipe, *, jobs: int | None) -> Model:
+    """Train from several starts, and keep the one that agrees best with the cues (c of Eq. 8).
+
+    Cues that the recipe leaves out are set to zero, as in the paper's Table V.
+    """
+    in_use = np.resize([cue in recipe.cues for cue in CUES], feature_count(recipe.window))
+    features = features[: len(in_use)] * in_use[:, None]
+    if not np.ptp(features, axis=1).any():
+        raise InputError(f"{source.name}: the frames are flat, so there is nothing to learn")
+    log.info("Training on %s pixels, from %d starts", f"{recipe.samples:,}", recipe.starts)
+    encoders = map_tasks(partial(_start, features, recipe.seed), range(recipe.starts), jobs=jobs)
+    best = max(encoders, key=lambda encoder: encoder.correlation)
+    if best.correlation <= 0:
+        log.warning("No start's output rises with the cues, which gives poor maps; try more starts")
+    return Model(best, recipe.window, describe(source, recipe))
+
+
+def describe(source: Source, recipe: Recipe) -> dict[str, object]:
+    """The origin of some weights, for their file."""
+    frames = sum(map(len, source.clips))
+    data = {"data": source.name, "videos": len(source.clips), "frames": frames}
+    return data | asdict(recipe) | {"cues": list(recipe.cues)}
+
+
+def _start(features: Array, seed: int, start: int) -> Encoder:
+    return train_encoder(features, np.random.default_rng([seed, 2, start]))
+
+
+def _sample_span(
+    recipe: Recipe, draws: dict[str, dict[int, tuple[int, int]]], kept: KeptCues | None, span: Span
+) -> Array:
+    clip = span.clip
+    source = partial(kept, clip) if kept else cue_extractor(Frames(clip, LONGER_SIDE))
+    cues_of = remembered(source, recipe.window)
+    columns = []
+    for index in span.indices:
+        planes = feature_planes(cues_of, index, len(clip), recipe.window)
+        number, count = draws[clip.name][index]
+        # Each frame has its own generator, so it does not matter which worker gets it.
+        rng = np.random.default_rng([recipe.seed, 1, number])
+        y, x = (rng.integers(side, size=count) for side in planes[0].shape)
+        columns.append(np.array([plane[y, x] for plane in planes]))
+    return np.hstack(columns)

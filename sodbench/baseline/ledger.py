@@ -1,0 +1,71 @@
+"""Remembers what made an output folder's files, so that a run never adds to those of another."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sodbench.atomic import write_atomically
+from sodbench.baseline.clips import Clip
+from sodbench.errors import FileError, first_few
+
+LEDGER = ".sodbench-baseline.json"
+
+
+def claim(
+    folder: Path, maker: str, clips: Sequence[Clip], *, overwrite: bool, suffix: str = ".png"
+) -> None:
+    """Make sure that whatever the folder holds for these clips came from this maker and input.
+
+    Anything else is an error or, with `overwrite`, is deleted.
+    """
+    if folder.exists() and not folder.is_dir():
+        raise FileError(folder, "is a file; the output needs a folder")
+    recorded_maker, recorded = _read(folder / LEDGER)
+    if overwrite:
+        for key in recorded:
+            for path in _outputs(folder, key, suffix):
+                path.unlink()
+        for clip in clips:
+            for index in range(len(clip)):
+                clip.path_in(folder, index, suffix).unlink(missing_ok=True)
+        recorded = {}
+    elif recorded_maker != maker:
+        if any(folder.glob(f"*{suffix}")) or any(folder.glob(f"*/*{suffix}")):
+            origin = recorded_maker or "something else"
+            raise _refusal(folder, f"holds the output of {origin}, and this is {maker}")
+        recorded = {}
+    elif changed := [
+        clip.name
+        for clip in clips
+        if recorded.get(_key(clip)) != clip.fingerprint and _outputs(folder, _key(clip), suffix)
+    ]:
+        raise _refusal(folder, f"holds output made from other frames of {first_few(changed)}")
+    recorded |= {_key(clip): clip.fingerprint for clip in clips}
+    write_atomically(folder / LEDGER, json.dumps({"maker": maker, "inputs": recorded}, indent=1))
+
+
+def _key(clip: Clip) -> str:
+    return clip.name if clip.is_image else f"{clip.name}/"
+
+
+def _outputs(folder: Path, key: str, suffix: str) -> list[Path]:
+    name = key.removesuffix("/")
+    if name != Path(name).name or name in ("", ".."):  # An edited ledger reaches nothing outside.
+        return []
+    if key.endswith("/"):
+        return list((folder / name).glob(f"*{suffix}"))
+    image = folder / f"{name}{suffix}"
+    return [image] if image.exists() else []
+
+
+def _read(path: Path) -> tuple[str | None, dict[str, Any]]:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        ledger = json.loads(path.read_bytes())
+        return str(ledger["maker"]), dict(ledger["inputs"])
+    return None, {}
+
+
+def _refusal(folder: Path, cause: str) -> FileError:
+    return FileError(folder, f"{cause}; choose another folder, or pass --overwrite to start again")

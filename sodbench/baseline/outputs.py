@@ -1,0 +1,40 @@
+"""Writes maps and cues, at the size of their frames."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from sodbench.atomic import write_atomically
+from sodbench.baseline.clips import Clip, Frames, resize
+from sodbench.baseline.method import Array, Layers
+from sodbench.errors import InputError
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """The folder of each layer that is to be written."""
+
+    folders: dict[str, Path]
+
+    def exist(self, clip: Clip, index: int) -> bool:
+        """Whether this frame needs no more work."""
+        return all(clip.path_in(folder, index).exists() for folder in self.folders.values())
+
+    def write(self, frames: Frames, index: int, layers: Layers) -> None:
+        """Save a frame's layers as 8-bit PNG files."""
+        for name, folder in self.folders.items():
+            path = frames.clip.path_in(folder, index)
+            pixels = resize(_as_bytes(layers[name], path), frames.original_shape(index))
+            write_atomically(path, cv2.imencode(".png", pixels)[1].tobytes())
+
+
+def _as_bytes(layer: Array, path: Path) -> Array:
+    if layer.ndim == 2 and layer.dtype == np.uint8:
+        return layer
+    if layer.ndim != 2 or not 0 <= layer.min() <= layer.max() <= 1:
+        raise InputError(
+            f"{path}: the method must give a two-dimensional map in [0, 1] or in bytes"
+        )
+    return np.asarray(np.rint(layer * np.float32(255)), np.uint8)

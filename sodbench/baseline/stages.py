@@ -1,0 +1,103 @@
+"""Turns spans of frames into files, in one stage or, for a method with a refinement, in two."""
+
+import shutil
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from math import ceil
+from pathlib import Path
+
+from sodbench.baseline.clips import Frames, Lazy
+from sodbench.baseline.method import Method, Refinement
+from sodbench.baseline.outputs import Outputs
+from sodbench.baseline.spans import Span, map_spans, map_tasks
+from sodbench.baseline.stash import Stash
+from sodbench.parallel import worker_count
+
+STASH = ".unrefined"
+STASHED_FRAMES_A_WORKER = 1000
+"""The stages alternate after this many, which bounds the disk that is used between them."""
+
+
+@dataclass(frozen=True)
+class Window:
+    """The wanted frames of a span, and the frames that their refinement sees."""
+
+    wanted: Span
+    seen: range
+
+
+def write_maps(
+    method: Method, spans: Sequence[Span], outputs: Outputs, *, jobs: int | None
+) -> None:
+    """Predict and write the spans' frames."""
+    out = outputs.folders["saliency"]
+    if method.refinement is None:
+        predict = partial(_predict, method, outputs)
+        map_spans(predict, spans, jobs=jobs, description=method.name, out=out)
+        return
+    stash = stash_of(method, out)
+    refine = partial(_refine, method.refinement, stash, outputs)
+    windows = [window for span in spans for window in cut_into_windows(span, method.refinement)]
+    for batch in _batches(windows, STASHED_FRAMES_A_WORKER * worker_count(jobs)):
+        seen = _frames_seen(batch)
+        stash.fill(seen, jobs=jobs)
+        sizes = [len(window.seen) for window in batch]
+        map_tasks(refine, batch, jobs=jobs, sizes=sizes, description="refining")
+        for span in seen:
+            stash.discard(span)
+    shutil.rmtree(stash.folder)
+
+
+def stash_of(method: Method, out: Path) -> Stash:
+    """Where the first stage's layers wait."""
+    return Stash(out / STASH, method)
+
+
+def cut_into_windows(span: Span, refinement: Refinement) -> Iterator[Window]:
+    """Cut the whole clip evenly, and keep the windows in which a frame is wanted."""
+    length, overlap = len(span.clip), refinement.overlap
+    count = 1 if length <= refinement.span + 2 * overlap else ceil(length / refinement.span)
+    for start, stop in pairwise(length * cut // count for cut in range(count + 1)):
+        if wanted := span.indices[
+            bisect_left(span.indices, start) : bisect_left(span.indices, stop)
+        ]:
+            seen = range(max(0, start - overlap), min(length, stop + overlap))
+            yield Window(Span(span.clip, wanted), seen)
+
+
+def _batches(windows: Sequence[Window], frames: int) -> Iterator[Sequence[Window]]:
+    start = size = 0
+    for stop, window in enumerate(windows, start=1):
+        size += len(window.seen)
+        if size >= frames or stop == len(windows):
+            yield windows[start:stop]
+            start, size = stop, 0
+
+
+def _frames_seen(windows: Sequence[Window]) -> list[Span]:
+    clips = {window.wanted.clip.name: window.wanted.clip for window in windows}
+    seen: dict[str, set[int]] = {name: set() for name in clips}
+    for window in windows:
+        seen[window.wanted.clip.name].update(window.seen)
+    return [Span(clip, sorted(seen[name])) for name, clip in clips.items()]
+
+
+def _predict(method: Method, outputs: Outputs, span: Span) -> None:
+    frames = Frames(span.clip, method.longer_side)
+    for index, layers in zip(span.indices, method.predict(frames, span.indices), strict=True):
+        outputs.write(frames, index, layers)
+
+
+def _refine(refinement: Refinement, stash: Stash, outputs: Outputs, window: Window) -> None:
+    clip, wanted = window.wanted.clip, set(window.wanted.indices)
+    frames = Frames(clip, stash.method.longer_side)
+    maps = refinement.refine(
+        [frames[index] for index in window.seen], Lazy(partial(stash.load, clip), window.seen)
+    )
+    for index, saliency in zip(window.seen, maps, strict=True):
+        if index in wanted:
+            cues = stash.load(clip, index) if len(outputs.folders) > 1 else {}
+            outputs.write(frames, index, {**cues, "saliency": saliency})
