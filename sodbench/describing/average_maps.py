@@ -32,6 +32,7 @@ from sodbench.describing.parts import (
 )
 from sodbench.describing.prediction_sums import sum_predictions
 from sodbench.errors import InputError, raise_together
+from sodbench.evaluation.naming import name_methods
 from sodbench.inputs.files import open_folder
 from sodbench.inputs.masks import Mask
 from sodbench.kernels.runs import Runs, find_runs
@@ -136,8 +137,6 @@ def _by_name(
     paths = [pred] if isinstance(pred, str | os.PathLike) else list(pred)
     if not paths and not names:
         return {}
-    from sodbench.evaluation.naming import name_methods
-
     return dict(zip(name_methods(paths, names), paths, strict=True))
 
 

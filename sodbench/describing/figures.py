@@ -41,7 +41,7 @@ def plot_average_maps(maps: Sequence[AverageMap], *, columns: int | None = None)
     with paper_style():
         figure = _figure_with_notes(
             max(_MAP_SIDE * columns + 0.7, 3),
-            (_MAP_SIDE + _LINE * title_lines) * len(rows),
+            (_MAP_SIDE + _LINE * (title_lines + 1)) * len(rows),
             [partial_notice(m.name, m.shortfall) for m in maps if m.shortfall],
         )
         slots = figure.add_gridspec(len(rows), columns)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +10,7 @@ from sodbench.datasets import Dataset, open_dataset
 from sodbench.datasets.model import ALL
 from sodbench.datasets.reading import Outcome, VideoOutcomes, map_masks
 from sodbench.errors import InputError, counted
+from sodbench.evaluation.naming import telling_parts
 from sodbench.inputs.masks import Clue, Mask
 from sodbench.protocols import get_protocol
 from sodbench.sheets import plain
@@ -78,11 +78,13 @@ def select_parts(
     datasets: Sequence[Dataset], only: str | Collection[str] | None
 ) -> list[Selection]:
     """Each dataset's subsets and then the whole, as in the paper; or `only` those so named."""
-    titles = Counter(map(title_of, datasets))
-    selections = [
-        Selection(dataset, _parts_of(dataset, with_path=titles[title_of(dataset)] > 1))
-        for dataset in datasets
-    ]
+    selections = []
+    for dataset in datasets:
+        namesakes = [other.path for other in datasets if title_of(other) == title_of(dataset)]
+        place = ""
+        if len(namesakes) > 1:
+            place = f" ({telling_parts(namesakes)[namesakes.index(dataset.path)]})"
+        selections.append(Selection(dataset, _parts_of(dataset, place)))
     if not only:
         return selections
     return _only(selections, [only] if isinstance(only, str) else only)
@@ -103,8 +105,8 @@ def read_masks(
         )
 
 
-def _parts_of(dataset: Dataset, *, with_path: bool) -> tuple[Part, ...]:
-    place = f" ({dataset.path})" * with_path
+def _parts_of(dataset: Dataset, place: str) -> tuple[Part, ...]:
+    """`place` tells the dataset from another of its name."""
     present = {video.name for video in dataset.videos}
     parts = []
     for name in (name for name, videos in dataset.subsets.items() if videos & present):

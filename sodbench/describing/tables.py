@@ -48,7 +48,8 @@ def _statistics_columns(row: Statistics, *, spreadsheet: bool) -> dict[tuple[str
 
     columns["", "Videos"] = str(row.videos or DASH)
     for heading, sides in (("Width", row.widths), ("Height", row.heights)):
-        add_pair("Resolution", heading, "[{}, {}]", min=str(sides.min()), max=str(sides.max()))
+        form = "[{}, {}]" if sides.min() < sides.max() else "{}"
+        add_pair("Resolution", heading, form, min=str(sides.min()), max=str(sides.max()))
     width, height = map(str, row.largest)
     add_pair("Resolution", "Largest", f"{{}} {_TIMES} {{}}", width=width, height=height)
     for group, total, per_video in (
