@@ -18,7 +18,8 @@ def claim(
 ) -> None:
     """Make sure that whatever the folder holds for these clips came from this maker and input.
 
-    Anything else is an error or, with `overwrite`, is deleted.
+    Anything else is an error. `overwrite` first deletes what earlier runs wrote, and nothing more:
+    a folder that was named by mistake may hold somebody's masks.
     """
     if folder.exists() and not folder.is_dir():
         raise FileError(folder, "is a file; the output needs a folder")
@@ -27,21 +28,19 @@ def claim(
         for key in recorded:
             for path in _outputs(folder, key, suffix):
                 path.unlink()
-        for clip in clips:
-            for index in range(len(clip)):
-                clip.path_in(folder, index, suffix).unlink(missing_ok=True)
+        recorded_maker = None
+    if recorded_maker != maker:
+        if any(folder.glob(f"[!.]*{suffix}")) or any(folder.glob(f"[!.]*/[!.]*{suffix}")):
+            raise _refusal(folder, recorded_maker and f"{recorded_maker}, and this is {maker}")
         recorded = {}
-    elif recorded_maker != maker:
-        if any(folder.glob(f"*{suffix}")) or any(folder.glob(f"*/*{suffix}")):
-            origin = recorded_maker or "something else"
-            raise _refusal(folder, f"holds the output of {origin}, and this is {maker}")
-        recorded = {}
-    elif changed := [
-        clip.name
+    changed = [
+        clip
         for clip in clips
         if recorded.get(_key(clip)) != clip.fingerprint and _outputs(folder, _key(clip), suffix)
-    ]:
-        raise _refusal(folder, f"holds output made from other frames of {first_few(changed)}")
+    ]
+    if changed:
+        names = [clip.name for clip in changed if _key(clip) in recorded]
+        raise _refusal(folder, f"other frames of {first_few(names)}" if names else None)
     recorded |= {_key(clip): clip.fingerprint for clip in clips}
     write_atomically(folder / LEDGER, json.dumps({"maker": maker, "inputs": recorded}, indent=1))
 
@@ -67,5 +66,12 @@ def _read(path: Path) -> tuple[str | None, dict[str, Any]]:
     return None, {}
 
 
-def _refusal(folder: Path, cause: str) -> FileError:
-    return FileError(folder, f"{cause}; choose another folder, or pass --overwrite to start again")
+def _refusal(folder: Path, origin: str | None) -> FileError:
+    if origin is None:
+        return FileError(
+            folder, "holds files that this command did not write; choose another folder"
+        )
+    return FileError(
+        folder,
+        f"holds the output of {origin}; choose another folder, or pass --overwrite to start again",
+    )

@@ -64,8 +64,10 @@ def test_a_wall_is_the_barrier_of_all_it_encloses():
     np.testing.assert_array_equal(barrier_distance(image), expected)
 
 
-def test_backgroundness_equals_its_definition(scene):
-    frame = scene[0].astype(float)
+def test_backgroundness_equals_its_definition():
+    # Distinct variances, or the axes of the L1 norm would be arbitrary.
+    pixels = np.random.default_rng(0).integers(0, (250, 150, 50), (120, 200, 3), np.uint8)
+    frame = pixels.astype(float)
     distances = []
     for strip in (frame[:12], frame[-12:], frame[:, :20], frame[:, -20:]):
         samples = strip.reshape(-1, 3)
@@ -73,7 +75,7 @@ def test_backgroundness_equals_its_definition(scene):
         whitened = (frame - samples.mean(axis=0)) @ axes / np.sqrt(variances)
         distances.append(normalise(np.abs(whitened).sum(axis=2)))
     expected = normalise(np.sum(distances, axis=0) - np.max(distances, axis=0))
-    np.testing.assert_allclose(backgroundness(cv2.split(scene[0])), expected, atol=1e-4)
+    np.testing.assert_allclose(backgroundness(cv2.split(pixels)), expected, atol=1e-4)
 
 
 @given(images, st.integers(0, 100))

@@ -203,8 +203,8 @@ def test_a_run_never_adds_to_other_maps(dataset, tmp_path):
     assert list(maps_in(out)) == ["b/00000.png", "b/00001.png"]
     assert (out / "notes.txt").exists()
     (out / ".sodbench-baseline.json").unlink()
-    with pytest.raises(InputError, match="output of something else"):
-        run_baseline("ft", dataset, out)
+    with pytest.raises(InputError, match="did not write"):
+        run_baseline("ft", dataset, out, overwrite=True)
 
 
 def test_other_weights_are_another_method(tmp_path):

@@ -10,6 +10,7 @@ from moving_scenes import moving_square, overlap, texture
 from scipy.optimize import approx_fprime
 from scipy.special import expit
 
+from sodbench.baseline.spans import one_thread
 from sodbench.errors import InputError
 from sodbench_baselines.parts.superpixels import find_superpixels
 from sodbench_baselines.plus.colour import apply_odds, colour_odds
@@ -166,7 +167,8 @@ def test_the_stack_recovers_the_one_cause_of_its_inputs():
     cause = rng.random(2000) < 0.1
     features = np.float32(0.1 + 0.7 * cause + rng.uniform(-0.1, 0.1, (30, 2000)))
     features[1::3] = 0
-    encoder = train_encoder(features, rng)
+    with one_thread():
+        encoder = train_encoder(features, rng)
     saliency = encoder.saliency(features)
     assert saliency[cause].min() > saliency[~cause].max()
     correlations = [np.corrcoef(saliency, row)[0, 1] for row in features if row.any()]
