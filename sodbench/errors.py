@@ -19,6 +19,10 @@ class FileError(InputError):
         return f"{self.file}: {self.cause}"
 
 
+class WorkerError(RuntimeError):
+    """A worker died, so the outcome would be incomplete."""
+
+
 def counted(number: int, noun: str) -> str:
     """For example "1 mask" or "7,467 masks"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

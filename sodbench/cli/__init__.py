@@ -6,6 +6,7 @@ Exit 0 is success, 1 a regression, 2 bad input, 3 a failure of the program or a 
 """
 
 import argparse
+import gc
 import importlib
 import logging
 import os
@@ -14,8 +15,7 @@ import sys
 from collections.abc import Sequence
 
 from sodbench import __version__
-from sodbench.errors import InputError
-from sodbench.parallel import WorkerError
+from sodbench.errors import InputError, WorkerError
 
 COMMANDS = {
     "demo": "score a few methods on generated videos",
@@ -63,7 +63,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 def program() -> int:
     """`main` for a process of its own, which also cleans up when a scheduler ends it."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    return main()
+    gc.set_threshold(100_000)  # Looking for cycles is a fifth of the time that imports take,
+    status = main()
+    gc.freeze()  # and most of the time that exiting takes.
+    return status
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:

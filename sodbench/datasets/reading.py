@@ -19,7 +19,7 @@ Outcome = TypeVar("Outcome")
 
 # In pixels decoded. A task is about a tenth of a second; a brief job less than starting workers.
 _TASK = 60_000_000
-_BRIEF_JOB = 400_000_000
+_BRIEF_JOB = 150_000_000
 _FILE_COST = 40_000
 _SIZE_SAMPLES = 16
 
@@ -99,6 +99,7 @@ def map_masks(
         sizes=sizes,
         description=dataset.name,
         brief=cost * sum(sizes) < _BRIEF_JOB,
+        forkable=True,
         paths=[dataset.path, *paths],
     )
     readings = (reading for result in results for reading in result)
@@ -143,8 +144,8 @@ def _plan(
 ) -> tuple[list[list[_Run]], list[list[_Run]]]:
     """The same runs, by video and by task. Long videos are cut, and short ones share a task."""
     videos: list[list[_Run]] = []
-    tasks: list[list[_Run]] = []
-    room = 0
+    tasks: list[list[_Run]] = [[]]
+    room = 2  # The first task only loads the kernels. A video's first mask may go unscored.
     for number, video in enumerate(dataset.videos):
         masks = [keyframe.files for keyframe in video.keyframes]
         own_extras = extras[number] if extras else [None] * len(masks)

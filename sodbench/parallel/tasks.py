@@ -1,4 +1,4 @@
-"""Work spread over cores, or over whichever joblib backend is active."""
+"""Runs tasks in order of submission, with a progress bar and a clean Ctrl-C."""
 
 import os
 import platform
@@ -12,14 +12,10 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
-from sodbench.errors import InputError
+from sodbench.errors import InputError, WorkerError
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
-
-
-class WorkerError(RuntimeError):
-    """A worker died, so the outcome would be incomplete."""
 
 
 def worker_count(jobs: int | None) -> int:
@@ -42,24 +38,38 @@ def run_tasks(
     sizes: Sequence[int] | None = None,
     description: str = "",
     brief: bool = False,
+    forkable: bool = False,
     paths: Sequence[str] = (),
 ) -> Iterator[Outcome]:
     """Yield `function(task)` for each task, in order.
 
     On a terminal a progress bar counts `sizes`, the frames of each task. A `brief` job stays in
-    this process, unless workers were asked for. Every worker must see the `paths`.
+    this process, unless workers were asked for. A `forkable` one has short tasks that start no
+    threads; the first runs here, to load what the workers inherit. Workers must see the `paths`.
     """
+    if _backend_was_chosen():
+        outcomes = _in_workers(partial(_run_seeing, paths, function), tasks, worker_count(jobs))
+    elif (brief and jobs is None) or (workers := min(worker_count(jobs), len(tasks))) < 2:
+        outcomes = map(function, tasks)
+    elif forkable:
+        outcomes = _in_forks(function, tasks, workers)
+    else:
+        outcomes = _in_workers(function, tasks, workers)
+    if not (sys.stderr and sys.stderr.isatty()):
+        return outcomes
+    return _with_progress(outcomes, sizes or [1] * len(tasks), description)
+
+
+def _with_progress(
+    outcomes: Iterator[Outcome], sizes: Sequence[int], description: str
+) -> Iterator[Outcome]:
     from tqdm import tqdm
 
-    sizes = sizes or [1] * len(tasks)
-    stays_here = jobs == 1 or (jobs != 0 and (len(tasks) < 2 or (brief and jobs is None)))
-    if stays_here and not _backend_was_chosen():
-        outcomes: Iterator[Outcome] = map(function, tasks)
-    else:
-        outcomes = _in_workers(partial(_run_seeing, paths, function), tasks, worker_count(jobs))
-    with tqdm(total=sum(sizes), desc=description, unit="frame", disable=None, leave=False) as bar:
+    # Its monitor is a thread, which would rule out forking.
+    bar = type("Bar", (tqdm,), {"monitor_interval": 0})
+    with bar(total=sum(sizes), desc=description, unit="frame", leave=False) as progress:
         for outcome, size in zip(outcomes, sizes, strict=True):
-            bar.update(size)
+            progress.update(size)
             yield outcome
 
 
@@ -82,21 +92,39 @@ def _run_seeing(paths: Sequence[str], function: Callable[[Task], Outcome], task:
     return function(task)
 
 
-def _in_workers(
+def _in_forks(
     function: Callable[[Task], Outcome], tasks: Sequence[Task], workers: int
+) -> Iterator[Outcome]:
+    from sodbench.parallel.forking import ForkBackend, can_fork
+
+    if can_fork():
+        yield function(tasks[0])
+        yield from _in_workers(function, tasks[1:], workers, ForkBackend(nesting_level=0))
+    else:
+        yield from _in_workers(function, tasks, workers)
+
+
+def _in_workers(
+    function: Callable[[Task], Outcome], tasks: Sequence[Task], workers: int, backend: object = None
 ) -> Iterator[Outcome]:
     from joblib import Parallel, delayed
 
-    parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1)
+    try:
+        parallel = Parallel(workers, backend, return_as="generator", batch_size=1)
+    except ValueError:  # The backend, such as "multiprocessing", can only return all at once.
+        yield from Parallel(workers)(delayed(function)(task) for task in tasks)
+        return
     with _interrupts_ignored():
         outcomes = parallel(delayed(function)(task) for task in tasks)
     try:
         for outcome in outcomes:  # noqa: UP028 - `yield from` would close it with a warning.
             yield outcome
-    except BrokenExecutor as error:
-        raise WorkerError(
-            "a worker process died, perhaps for lack of memory; try fewer --jobs"
-        ) from error
+    except Exception as error:
+        if isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker":  # Dask's
+            raise WorkerError(
+                "a worker process died, perhaps for lack of memory; try fewer --jobs"
+            ) from error
+        raise
     finally:
         with warnings.catch_warnings(action="ignore"):  # joblib warns of cancelled tasks.
             outcomes.close()
