@@ -5,12 +5,13 @@ place would still give numbers, so whatever looks like one is refused.
 """
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 
 from sodbench.annotation.gaze_files import Floats, GazeTable
-from sodbench.errors import FileError, counted
+from sodbench.errors import FileError, counted, first_few
 
 Coordinates = Literal["pixels", "fractions"]
 
@@ -21,6 +22,7 @@ _LONGEST_USUAL_FIXATION = 20
 _GAP = 1.75  # Usual intervals, from which on a sample is missing
 _LARGEST_FRACTION = 1.5
 _NOTABLE_SHARE = 0.1
+_SCARCE = 0.2  # Of the usual subject's tracked time
 _NAME_THE_UNIT = "if the times are not in seconds, pass --time-unit ms or us"
 
 
@@ -52,9 +54,9 @@ def prepare_gaze(
         raise FileError(table.path, "holds no sample with a time and a position")
     dropped = len(table.t) - len(finite)
     table = table.rows(finite[np.lexsort((table.t[finite], table.subjects[finite]))])
-    table = replace(table, subjects=np.cumsum(np.diff(table.subjects, prepend=-1) > 0) - 1)
-    table, notes = _in_pixels(table, shape, coordinates)
-    subjects = int(table.subjects[-1]) + 1
+    present, numbers = np.unique(table.subjects, return_inverse=True)
+    names, subjects = [table.subject_names[at] for at in present], len(present)
+    table, notes = _in_pixels(replace(table, subjects=numbers), shape, coordinates)
 
     if table.durations is not None:
         table, rates = _expanded(table, table.durations), np.full(subjects, float(PAPER_RATE))
@@ -62,6 +64,12 @@ def prepare_gaze(
         rates = np.full(subjects, sampling_rate) if sampling_rate else _measured_rates(table)
     weights = PAPER_SUBJECTS * PAPER_RATE / (subjects * rates)
     table = table.rows(np.argsort(table.t, kind="stable"))
+    seconds = np.bincount(table.subjects, minlength=subjects) / rates
+    if scarce := [*compress(names, seconds < _SCARCE * np.median(seconds))]:
+        notes.append(
+            f"warning: {first_few(map(repr, scarce))} has few samples, yet counts as a subject and "
+            "so lowers every score; is the name mistyped?"
+        )
     if dropped:
         notes.append(f"dropped {counted(dropped, 'row')} without a finite time or position")
     rate = float(np.median(rates))

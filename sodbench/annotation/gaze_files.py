@@ -4,6 +4,7 @@ import io
 import math
 import os
 import re
+import unicodedata
 import warnings
 from array import array
 from collections.abc import Iterable, Mapping
@@ -50,16 +51,18 @@ _OPTIONAL = {
     },
 }
 _NO_VALUE = re.compile(r"(?i)|[-.?]|[-+]?(nan|inf(inity)?)|#?n/?a|null|none")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 @dataclass(frozen=True)
 class GazeTable:
-    """Rows of a file. Times are in seconds, and subjects are numbered.
+    """Rows of a file. Times are in seconds, and `subjects` are positions in `subject_names`.
 
     `unit_stated` is whether the user gave the unit of the times, and so vouches for them.
     """
 
     path: str
+    subject_names: list[str]
     subjects: NDArray[np.intp]
     t: Floats
     x: Floats
@@ -89,15 +92,24 @@ def read_gaze(path: str | os.PathLike[str], time_unit: str | None) -> dict[str |
     names = [name for name in ("subject", "video") if name in sheet.columns]
     numbers = ["x", "y", *times.values()]
     columns = _read_at_once(sheet, names, numbers) or _read_by_row(sheet, names, numbers)
+    for column in numbers:
+        _refuse_thousands(sheet, column, columns[column])
 
     seconds = {
         name: columns[column] / PER_SECOND[column.partition(" in ")[2] or time_unit or "s"]
         for name, column in times.items()
     }
     durations = seconds["end"] - seconds["t"] if "end" in seconds else seconds.get("duration")
-    subjects, _ = _numbered(sheet, columns, "subject")
+    subjects, subject_names = _numbered(sheet, columns, "subject")
     table = GazeTable(
-        sheet.path, subjects, seconds["t"], columns["x"], columns["y"], durations, bool(time_unit)
+        sheet.path,
+        subject_names,
+        subjects,
+        seconds["t"],
+        columns["x"],
+        columns["y"],
+        durations,
+        bool(time_unit),
     )
     if "video" not in columns:
         return {None: table}
@@ -144,16 +156,29 @@ def _read_by_row(
     }
 
 
+def _refuse_thousands(sheet: Sheet, column: str, values: Floats) -> None:
+    """Among whole numbers such as 998, "1,002" is no fraction."""
+    values = values[np.isfinite(values)]
+    whole = values == np.rint(values)
+    if whole.all() or not 2 * values[~whole].max() < values[whole].max(initial=0) < 1000:
+        return
+    cells = [(line, row[column]) for line, row in sheet.rows() if re.search(r"\d[.,]", row[column])]
+    if cells and all(_THOUSANDS.fullmatch(cell) for _, cell in cells):
+        line, cell = cells[0]
+        raise sheet.error(line, f"has {cell!r}, which seems to separate thousands; save it without")
+
+
 def _numbered(
     sheet: Sheet, columns: Mapping[str, NDArray[Any]], column: str
 ) -> tuple[NDArray[np.intp], list[str]]:
     """Each row's number, and the names in the order of their numbers. Case makes no difference."""
     cells = columns[column]
     starts = np.flatnonzero(np.append(len(cells) > 0, cells[1:] != cells[:-1]))
+    keys = {
+        cell: unicodedata.normalize("NFKC", cell).strip().casefold() for cell in {*cells[starts]}
+    }
     numbers: dict[str, int] = {}
-    stretches = [
-        numbers.setdefault(cell.strip().casefold(), len(numbers)) for cell in cells[starts]
-    ]
+    stretches = [numbers.setdefault(keys[cell], len(numbers)) for cell in cells[starts]]
     if "" in numbers:
         line = next(line for line, row in sheet.rows() if not row[column])
         raise sheet.error(line, f"names no {column}")

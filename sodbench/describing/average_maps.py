@@ -11,7 +11,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,15 +27,13 @@ from sodbench.describing.parts import (
     Selection,
     as_datasets,
     partial_notice,
-    read_masks,
+    read_runs,
     select_parts,
 )
 from sodbench.describing.prediction_sums import sum_predictions
 from sodbench.errors import InputError, raise_together
 from sodbench.evaluation.naming import name_methods
 from sodbench.inputs.files import open_folder
-from sodbench.inputs.masks import Mask
-from sodbench.kernels.runs import Runs, find_runs
 from sodbench.pairing import Pairing, pair
 
 log = logging.getLogger(__name__)
@@ -181,18 +179,13 @@ def _pools(selection: Selection) -> list[Pool]:
 def _sum_masks(
     dataset: Dataset, pools: Sequence[Pool], size: int, *, cut: int, jobs: int | None
 ) -> Iterator[Floats]:
-    """Workers return runs, which are a hundred times smaller than resized masks."""
     from sodbench.kernels.averaging import sum_masks
 
     in_order = replace(dataset, videos=tuple(video for pool in pools for video in pool))
-    videos = read_masks(in_order, _runs_of, cut=cut, jobs=jobs)
+    videos = read_runs(in_order, cut=cut, jobs=jobs)
     for pool in pools:
-        yield sum_masks((runs for v in islice(videos, len(pool)) for runs in v.outcomes), size)
+        yield sum_masks(chain.from_iterable(islice(videos, len(pool))), size)
     next(videos, None)  # Its errors and notes come at its end.
-
-
-def _runs_of(mask: Mask, _: None) -> Runs:
-    return find_runs(mask.foreground)
 
 
 def _method_maps(

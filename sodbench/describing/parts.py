@@ -2,16 +2,17 @@
 
 import logging
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sodbench.datasets import Dataset, open_dataset
 from sodbench.datasets.model import ALL
-from sodbench.datasets.reading import Outcome, VideoOutcomes, map_masks
+from sodbench.datasets.reading import map_masks
 from sodbench.errors import InputError, counted
 from sodbench.evaluation.naming import telling_parts
 from sodbench.inputs.masks import Clue, Mask
+from sodbench.kernels.runs import Runs
 from sodbench.protocols import get_protocol
 from sodbench.sheets import plain
 
@@ -90,19 +91,21 @@ def select_parts(
     return _only(selections, [only] if isinstance(only, str) else only)
 
 
-def read_masks(
-    dataset: Dataset, work: Callable[[Mask, None], Outcome], *, cut: int, jobs: int | None
-) -> Iterator[VideoOutcomes[Outcome]]:
-    """`map_masks`, with a note on the masks whose figures depend on the cut."""
+def read_runs(dataset: Dataset, *, cut: int, jobs: int | None) -> Iterator[list[Runs]]:
+    """Each video's masks as runs, which workers can send back far faster than images."""
     graded = 0
-    for video in map_masks(dataset, work, cut=get_protocol(mask_cut=cut).mask_cut, jobs=jobs):
+    for video in map_masks(dataset, _runs_of, cut=get_protocol(mask_cut=cut).mask_cut, jobs=jobs):
         graded += sum(Clue.GRADED in clue for clue in video.clues)
-        yield video
+        yield video.outcomes
     if graded:
         log.warning(
             "%s: in %s a region of grey %d or less counts as background; --mask-cut moves the cut",
             *(dataset.name, counted(graded, "mask"), cut),
         )
+
+
+def _runs_of(mask: Mask, _: None) -> Runs:
+    return mask.runs
 
 
 def _parts_of(dataset: Dataset, place: str) -> tuple[Part, ...]:

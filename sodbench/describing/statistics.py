@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sodbench.datasets import Dataset, Video
-from sodbench.describing.parts import Datasets, Part, as_datasets, read_masks, select_parts
-from sodbench.inputs.masks import Mask
-from sodbench.kernels.runs import find_runs
+from sodbench.describing.parts import Datasets, Part, as_datasets, read_runs, select_parts
+from sodbench.kernels.runs import Runs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -159,10 +158,8 @@ def dataset_statistics(
     rows = []
     for selection in select_parts(as_datasets(datasets), only):
         dataset = selection.needed
-        measured = {
-            video.name: outcomes
-            for video, outcomes, _ in read_masks(dataset, _measure, cut=cut, jobs=jobs)
-        }
+        by_video = [[*map(_measure, masks)] for masks in read_runs(dataset, cut=cut, jobs=jobs)]
+        measured = dict(zip((video.name for video in dataset.videos), by_video, strict=True))
         for part in selection.parts:
             videos = part.dataset.videos
             masks = [mask for video in videos for mask in measured[video.name]]
@@ -179,10 +176,9 @@ def count_frames(dataset: Dataset, video: Video) -> int:
     return len(video.frame_folder.images) if video.frame_folder else 0  # Spares sorting them.
 
 
-def _measure(mask: Mask, _: None) -> tuple[int, int, int, int]:
-    from sodbench.kernels.regions import number_regions  # Only where masks are decoded
+def _measure(runs: Runs) -> tuple[int, int, int, int]:
+    from sodbench.kernels.regions import number_regions  # Listing datasets does without numba.
 
-    runs = find_runs(mask.foreground)
     return *runs.shape, number_regions(runs)[1], int(runs.lengths.sum())
 
 

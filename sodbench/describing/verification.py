@@ -138,7 +138,7 @@ def _absent_videos(dataset: Dataset) -> list[str]:
 
 
 def _inspect(mask: Mask, _: None) -> tuple[Shape, bool]:
-    return mask.foreground.shape, bool(mask.foreground.any())
+    return mask.runs.shape, len(mask.runs.table) > 0
 
 
 def _decode_frames(

@@ -31,7 +31,7 @@ def sum_gaussians(runs: Runs, x: Floats, y: Floats, weights: Floats, sigma: floa
     _, before_column = _gathering(runs.shape[1], step)
     nodes = np.zeros((by_row.shape[1], before_column.shape[1]))
     _spread(nodes, x / step + _REACH, y / step + _REACH, read_only(weights, np.float64))
-    return _gather(read_only(runs.table, np.int32), by_row @ nodes, before_column)
+    return _gather(read_only(runs.table, np.int32), nodes, by_row, before_column)
 
 
 @lru_cache(maxsize=4)
@@ -75,13 +75,20 @@ def _node_weights(weights: Floats, position: float, nodes: int) -> tuple[int, in
 
 
 @kernel(fastmath={"contract", "reassoc"})
-def _gather(table: Table, rows: Floats, before_column: Floats) -> Floats:
-    sums = np.empty(len(table))
+def _gather(table: Table, nodes: Floats, by_row: Floats, before_column: Floats) -> Floats:
+    sums, line = np.empty(len(table)), np.empty(nodes.shape[1])
     for run in range(len(table)):
-        row = rows[table[run, 0]]
+        row = table[run, 0]
+        if run == 0 or row != table[run - 1, 0]:  # By hand: waking BLAS's threads takes longer.
+            line[:] = 0
+            for node_row in range(len(nodes)):
+                weight = by_row[row, node_row]
+                if weight > 0:
+                    for node in range(len(line)):
+                        line[node] += weight * nodes[node_row, node]
         start, stop = before_column[table[run, 1]], before_column[table[run, 2]]
         total = 0.0
-        for node in range(len(row)):
-            total += row[node] * (stop[node] - start[node])
+        for node in range(len(line)):
+            total += line[node] * (stop[node] - start[node])
         sums[run] = total
     return sums

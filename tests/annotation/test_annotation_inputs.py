@@ -55,6 +55,11 @@ def test_other_units_must_be_stated(watched, rows, hint, options):
     assert watched.scores(**options) == pytest.approx(expected)
 
 
+def test_a_mistyped_subject_is_named(watched):
+    watched.watch([("sl", 0, 10, 10), *ROWS, *stare(10, 10, subject="s2")])
+    assert "'sl' has few samples" in watched.annotate()[0].notes[0]
+
+
 def test_a_stated_rate_does_not_let_milliseconds_through(watched):
     watched.watch([("s1", 0.2, 10, 10), *IN_MS])
     with pytest.raises(InputError, match="does not fit the keyframes"):
@@ -72,6 +77,9 @@ REFUSED = {
     "convert screen coordinates": csv_text(stare(840, 525)),
     "no sample that follows a keyframe": csv_text(stare(10, 10, start=5000)),
     "add a duration column": csv_text(stare(10, 10, rate=4)),
+    "line 501: has '1,000', which seems to separate thousands": csv_text(
+        [(s, f'"{t:,}"', x, y) for s, t, x, y in IN_MS], "subject,t_ms,x,y"
+    ),
     "too few samples": csv_text(ROWS[:1]),
     "up to 300 seconds": csv_text([("s", 0, 9, 9, 250), ("s", 280, 9, 9, 300)], FIXATIONS),
     "that overlap": csv_text([(*row, 0.3) for row in ROWS], FIXATIONS),

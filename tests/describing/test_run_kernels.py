@@ -30,9 +30,12 @@ def block_means(image, size):
     return enlarged.reshape(size, height, size, width).mean(axis=(1, 3))
 
 
-@given(images(3))
-def test_runs_paint_their_image(labels):
-    np.testing.assert_array_equal(find_runs(labels).painted(), 255 * (labels > 0))
+@given(images(3), st.sampled_from([np.bool_, np.uint8, ">u2", np.int64, np.float32]))
+def test_runs_hold_their_image(labels, dtype):
+    image = labels.astype(dtype).T
+    runs = find_runs(image)
+    np.testing.assert_array_equal(runs.painted(), 255 * (image > 0))
+    np.testing.assert_array_equal(np.repeat(runs.values, runs.lengths), image[image > 0])
 
 
 @given(images(1) | images(3))
