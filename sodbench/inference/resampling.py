@@ -19,7 +19,7 @@ from sodbench.result import Result
 CONFIDENCE = 0.95
 RESAMPLES = 10_000
 _FEWEST_RESAMPLES = 100
-_BATCH_CELLS = 2_000_000
+_BATCH = 100  # Resamples at once. Larger batches leave the cache, and were slower.
 _ROUNDING = 1e-12
 
 
@@ -71,7 +71,7 @@ def bootstrap(samples: Sequence[Sample], *, resamples: int, seed: int) -> Floats
     draws of them."""
     random, videos = _generator(resamples, seed), len(samples[0].rows)
     scores = []
-    for batch in _batches(resamples, videos):
+    for batch in _batches(resamples):
         counts = np.empty((len(batch), videos))
         for row, drawn in zip(counts, random.integers(videos, size=counts.shape), strict=True):
             row[:] = np.bincount(drawn, minlength=videos)
@@ -107,7 +107,7 @@ def permutation_p(first: Sample, second: Sample, *, resamples: int, seed: int) -
     gap = second.rows - first.rows
     observed = np.abs(second.observed - first.observed)
     as_far = np.zeros(len(first.metrics))
-    for batch in _batches(swaps, videos):
+    for batch in _batches(swaps):
         if exact:
             swapped = np.array(batch)[:, None] >> np.arange(videos) & 1
         else:
@@ -148,7 +148,5 @@ def _generator(resamples: int, seed: int) -> np.random.Generator:
     return np.random.default_rng(seed)
 
 
-def _batches(count: int, videos: int) -> Iterator[range]:
-    """Batches of bounded memory. Their size ignores the metrics, so that the draws do too."""
-    size = max(1, min(500, _BATCH_CELLS // videos))
-    return (range(start, min(start + size, count)) for start in range(0, count, size))
+def _batches(count: int) -> Iterator[range]:
+    return (range(start, min(start + _BATCH, count)) for start in range(0, count, _BATCH))

@@ -130,7 +130,7 @@ def _draw(
 ) -> Figure:
     shapes = [row.pictures[_MASK].height / row.pictures[_MASK].width for row in rows]
     heights = [min(shape, 2 * median(shapes)) for shape in shapes]
-    margin = 0.2 + 0.055 * max(len(line) for row in rows for line in row.label.split("\n"))
+    margin = 0.25 + 0.06 * max(len(line) for row in rows for line in row.label.split("\n"))
     natural = (
         _CELL_INCHES * len(titles) + margin,
         _CELL_INCHES * sum(heights) + 0.25 + 0.25 * errors,

@@ -76,7 +76,10 @@ def plot_curves(
         for number, (axes, (kind, panel)) in enumerate(zip(grid, cells, strict=True)):
             for result in panel.results:
                 gid = f"curve-{list(labels).index(result.method)}-{number}"
-                axes.plot(*_points(result, kind, subset), gid=gid, **styles[result.method])
+                x, y = _points(result, kind, subset)
+                (line,) = axes.plot(x, y, gid=gid, **styles[result.method])
+                if kind == "pr" and 0 < len(set(zip(x, y, strict=True))) <= 2:
+                    line.set(marker="o", markersize=4, markevery=[-1])  # A binary map's one point
             title = f"{panel.title}: {subset}" if subset else panel.title
             axes.set(title=title, xlabel=CURVES[kind].xlabel, ylabel=CURVES[kind].ylabel)
             axes.margins(0.02)

@@ -18,7 +18,7 @@ from sodbench.tables.blocks import arrange, titles
 
 Pair = tuple[float, float]
 
-# Six dashes and seven colours give 42 looks, and neighbours differ in both.
+# Six dashes and six colours give 36 looks, and neighbours differ in both.
 _DASHES = (
     "solid",
     (0, (5, 1.5)),
@@ -27,7 +27,7 @@ _DASHES = (
     (0, (2.5, 1.5)),
     (0, (4, 1, 1, 1, 1, 1)),
 )
-_MOST_COLUMNS = 4
+_MOST_COLUMNS, _MOST_LEGEND_ROWS = 4, 8
 # Inches
 _LEGEND_ROW, _LEGEND_HANDLE, _LEGEND_LETTER = 0.17, 0.55, 0.068
 
@@ -58,10 +58,10 @@ def method_labels(panels: Sequence[Panel]) -> dict[str, str]:
 
 
 def line_styles(methods: Sequence[str], highlight: str | None) -> dict[str, dict[str, Any]]:
-    """The highlighted method is thick, on top, and alone in its colour."""
-    colors = COLORS if highlight is None else COLORS[:-1]
+    """The highlighted method is thick, on top, and alone in its colour. Others keep theirs."""
+    *colors, highlight_color = COLORS
     styles: dict[str, dict[str, Any]] = {}
-    for index, method in enumerate(method for method in methods if method != highlight):
+    for index, method in enumerate(methods):
         turn, color = divmod(index, len(colors))
         styles[method] = {
             "color": colors[color],
@@ -70,7 +70,7 @@ def line_styles(methods: Sequence[str], highlight: str | None) -> dict[str, dict
     if highlight is not None:
         require_method(highlight, methods)
         styles = {method: style | {"linewidth": 0.9} for method, style in styles.items()}
-        styles[highlight] = {"color": COLORS[-1], "linewidth": 2.2, "zorder": 3}
+        styles[highlight] = {"color": highlight_color, "linewidth": 2.2, "zorder": 3}
     return styles
 
 
@@ -88,9 +88,11 @@ def panel_figure(
     columns = min(count, columns or math.ceil(count / math.ceil(count / _MOST_COLUMNS)))
     rows = math.ceil(count / columns)
     entry = _LEGEND_HANDLE + _LEGEND_LETTER * max((len(label) for label, _ in legend), default=0)
-    width = size[0] if size else max(panel_size[0] * columns, entry)
+    legend_width = entry * math.ceil(len(legend) / _MOST_LEGEND_ROWS) + _LEGEND_LETTER
+    scale = max(1, legend_width / (panel_size[0] * columns))
+    width = size[0] if size else scale * panel_size[0] * columns
     legend_rows = math.ceil(len(legend) / max(1, width // entry))
-    height = size[1] if size else panel_size[1] * rows + _LEGEND_ROW * legend_rows
+    height = size[1] if size else scale * panel_size[1] * rows + _LEGEND_ROW * legend_rows
     figure = new_figure(width, height)
     axes = [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
     if legend:

@@ -1,8 +1,6 @@
 """What the page shows of one dataset."""
 
 import base64
-import io
-import logging
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,35 +8,20 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
-from PIL import Image
 
 from sodbench.catalog import METRICS
 from sodbench.comparison import compare
-from sodbench.errors import InputError, describe_together
-from sodbench.plots.frames import ScoredFrame, frame_label, frame_metrics, worst_frames
+from sodbench.errors import InputError
 from sodbench.plots.lines import CURVES, plot_curves
 from sodbench.plots.panels import Panel, method_labels
-from sodbench.plots.pictures import Locations, error_picture
+from sodbench.plots.pictures import Locations
 from sodbench.plots.style import figure_bytes
+from sodbench.report.galleries import Gallery, build_galleries
 from sodbench.result import Result
 from sodbench.selection import headline_metric, shared_metrics
 from sodbench.tables import Grid, make_table
 
-log = logging.getLogger(__name__)
-
-_PICTURE_PIXELS = 360
 _NO_SCORE = np.iinfo(np.int16).min
-
-
-@dataclass(frozen=True)
-class Gallery:
-    """A method's worst frames and their pictures; without pictures, `problem` says why."""
-
-    method: str
-    metric: str
-    frames: list[ScoredFrame]
-    pictures: list[str]
-    problem: InputError | None = None
 
 
 @dataclass(frozen=True)
@@ -57,15 +40,18 @@ class Section:
 
 
 def build_section(
-    panel: Panel, metric: str | None, locations: Locations, *, worst: int, resamples: int, seed: int
+    panel: Panel,
+    metric: str | None,
+    locations: Locations,
+    *,
+    worst: int,
+    resamples: int,
+    seed: int,
 ) -> Section:
     results = panel.results
     metrics = list(dict.fromkeys(name for result in results for name in result.scores))
     shared = [name for name in metrics if all(name in result.scores for result in results)]
     metric = shared_metrics(results, metric)[0] if metric else headline_metric(shared or metrics)
-    galleries = [_gallery(result, metric, locations, worst) for result in results if worst]
-    if problems := describe_together(one.problem for one in galleries if one.problem):
-        log.warning("The report lacks pictures of the worst frames: %s", problems)
     has_subsets = any(result.subsets for result in results)
     return Section(
         title=panel.title,
@@ -78,7 +64,7 @@ def build_section(
         differences=_differences(results, metric, resamples, seed),
         curves=_curves(results),
         videos=_video_scores(panel, metrics, metric),
-        galleries=[gallery for gallery in galleries if gallery.frames],
+        galleries=build_galleries(results, metric, locations, count=worst),
     )
 
 
@@ -130,23 +116,3 @@ def _video_scores(panel: Panel, metrics: Sequence[str], first: str) -> dict[str,
             for name in metrics
         ],
     }
-
-
-def _gallery(result: Result, metric: str, locations: Locations, count: int) -> Gallery:
-    if not (available := frame_metrics([result])):
-        return Gallery(result.method, "", [], [])
-    metric = metric if metric in available else headline_metric(available)
-    frames, label = worst_frames(result, metric, count), frame_label(metric)
-    try:
-        examples = locations.examples(result)
-        loaded = (examples.load(one.video, one.frame) for one in frames)
-        pictures = [_data_url(error_picture(example, _PICTURE_PIXELS)) for example in loaded]
-    except InputError as problem:
-        return Gallery(result.method, label, frames, [], problem)
-    return Gallery(result.method, label, frames, pictures)
-
-
-def _data_url(picture: Image.Image) -> str:
-    file = io.BytesIO()
-    picture.save(file, "JPEG", quality=80, subsampling=0)  # Subsampling would grey thin errors.
-    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
