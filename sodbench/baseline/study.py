@@ -22,7 +22,7 @@ def train_baseline(
 ) -> Path:
     """Train on anything that `run_baseline` takes, and write the weights to the file `out`.
 
-    SSA's options are `seed`, `samples`, `starts` and `jobs`.
+    SSA's options are `seed`, `samples` and `jobs`.
     """
     training = training_of(load_method(method))
     from sodbench.baseline.sources import open_source

@@ -7,7 +7,7 @@ from sodbench.baseline import train_baseline
 from sodbench.cli.baseline import add_frames_options
 from sodbench.cli.options import add_parallel_options, cluster
 
-TRAINING_OPTIONS = ("split", "treat_as", "seed", "samples", "starts", "jobs")
+TRAINING_OPTIONS = ("split", "treat_as", "seed", "samples", "jobs")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +22,6 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", default="ssa", help="(default: ssa, whose weights ssa+ shares)")
     parser.add_argument("--seed", type=int, metavar="N", help="(default: 0)")
     parser.add_argument("--samples", type=int, metavar="N", help="pixels (default: 500000)")
-    parser.add_argument("--starts", type=int, metavar="N", help="keep the best of N (default: 5)")
     add_parallel_options(parser)
 
 

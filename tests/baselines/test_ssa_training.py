@@ -13,7 +13,7 @@ from sodbench.baseline.sources import open_source
 from sodbench_baselines.ssa import experiments, training
 from sodbench_baselines.ssa.model import load_model
 
-QUICK = "--samples", 1500, "--starts", 1, "--jobs", 1
+QUICK = "--samples", 1500, "--jobs", 1
 
 
 @pytest.fixture(scope="module")
@@ -26,10 +26,10 @@ def test_training_is_seeded_reads_no_mask_and_gives_weights_that_work(cli, tmp_p
     for mask in root.glob("Annotations/*/*"):
         mask.write_bytes(b"unreadable")
     weights = tmp_path / "one.json"
-    assert cli("train", "--frames", root, "--out", weights, *QUICK, "--starts", 2).status == 0
-    train_baseline("ssa", root, tmp_path / "two.json", samples=1500, starts=2, jobs=2)
+    assert cli("train", "--frames", root, "--out", weights, *QUICK).status == 0
+    train_baseline("ssa", root, tmp_path / "two.json", samples=1500, jobs=2)
     assert (tmp_path / "two.json").read_text() == weights.read_text()
-    train_baseline("ssa", root, tmp_path / "other.json", samples=1500, starts=2, seed=1, jobs=1)
+    train_baseline("ssa", root, tmp_path / "other.json", samples=1500, seed=1, jobs=1)
     layers = [
         json.loads((tmp_path / name).read_text())["layers"] for name in ("one.json", "other.json")
     ]
@@ -75,7 +75,7 @@ def test_the_experiments_share_their_cues_and_give_ordinary_results(
     assert "W=15" in cli("table", *files).out
     assert cli("plot", "series", *files, "--out", tmp_path / "windows.svg").status == 0
 
-    train_baseline("ssa", dataset, tmp_path / "trained.json", samples=1500, starts=1, jobs=1)
+    train_baseline("ssa", dataset, tmp_path / "trained.json", samples=1500, jobs=1)
     in_experiment = load_model(tmp_path / "weights" / "pixel+superpixel+object-W1.json")
     assert (
         load_model(tmp_path / "trained.json").encoder.correlation
@@ -95,7 +95,7 @@ def test_stage_times_add_up(dataset, tmp_path):
     ("arguments", "cause"),
     [
         ("train --frames flat --out w.json --samples 100", "nothing to learn"),
-        ("train --frames flat --out w.json --starts 0", "starts must be at least 1"),
+        ("train --frames flat --out w.json --samples 0", "samples must be at least 100"),
         ("train --frames flat --out flat/00000.png", ".json file"),
         ("train --frames flat --out w.json --method ft", "ft learns nothing"),
         ("experiment cue --frames flat --out out", "it has cues, windows, timing"),

@@ -9,7 +9,7 @@ In the paper's order:
            cues              the three together, for one frame
     IV-C   features          each pixel's spatial and temporal neighbours
            autoencoder       Eq. 6-8
-           training, model   sampling and starts; the weights' file
+           training, model   sampling pixels; the weights' file
            postprocess       the three last steps
            pipeline          all of it, streamed
     V-C    experiments, timing    Table V, Fig. 10 and Table VI

@@ -92,7 +92,9 @@ def _train_layer(inputs: Array, width: int, rng: np.random.Generator) -> Array:
         for start in range(0, count, BLOCK)
     ]
     glorot = np.sqrt(6 / (size + width))
-    start = rng.uniform(-glorot, glorot, 2 * size * width + size + width)
+    # From positive weights every unit starts out rising with the cues, and all seeds end alike.
+    # With mixed signs, units learn differences between cues, and the maps depend on the seed.
+    start = rng.uniform(0, glorot, 2 * size * width + size + width)
     for layer in _unpack(start, size, width):
         layer[:, -1] = 0
     options = {"maxiter": ITERATIONS}

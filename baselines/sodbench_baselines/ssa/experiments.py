@@ -75,7 +75,7 @@ def _compare(
             "cues version": CUES_VERSION,
         }
         if overwrite or not weights.exists() or load_model(weights).training != origin:
-            model = fit(features(), source, recipe, jobs=jobs)
+            model = fit(features(), source, recipe)
             write_atomically(weights, replace(model, training=origin).to_json())
         method = Method(
             name, partial(_predict, load_model(weights), stash), longer_side=LONGER_SIDE

@@ -4,15 +4,16 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from sodbench.baseline import Array, Layers
 from sodbench.baseline.clips import Clip, Frames
 from sodbench.baseline.sources import Source
-from sodbench.baseline.spans import Span, map_spans, map_tasks
-from sodbench.errors import InputError
-from sodbench_baselines.ssa.autoencoder import Encoder, train_encoder
+from sodbench.baseline.spans import Span, map_spans, one_thread
+from sodbench.errors import InputError, counted
+from sodbench_baselines.ssa.autoencoder import train_encoder
 from sodbench_baselines.ssa.cues import CUES, LONGER_SIDE, cue_extractor
 from sodbench_baselines.ssa.features import feature_count, feature_planes
 from sodbench_baselines.ssa.model import Model
@@ -20,6 +21,7 @@ from sodbench_baselines.ssa.pipeline import remembered
 
 MOST_FRAMES = 2000
 """Pixels come from at most this many random frames, so a large dataset takes no longer."""
+LEAST_CORRELATION = 0.5
 
 KeptCues = Callable[[Clip, int], Layers]
 
@@ -32,23 +34,19 @@ class Recipe:
 
     seed: int = 0
     samples: int = 500_000
-    starts: int = 5
-    """About one start in seven ends far worse than the others, so the best of several is kept."""
     window: int = 1
     cues: tuple[str, ...] = CUES
 
     def __post_init__(self) -> None:
-        for option, least in (("seed", 0), ("samples", 100), ("starts", 1)):
+        for option, least in (("seed", 0), ("samples", 100)):
             if getattr(self, option) < least:
                 raise InputError(f"{option} must be at least {least}")
 
 
-def train(source: Source, *, jobs: int | None = None, **options: int) -> str:
-    """The text of a file of weights. The options are a `Recipe`'s seed, samples and starts."""
-    recipe = Recipe(**options)  # type: ignore[arg-type]
-    return fit(
-        sample_features(source.clips, recipe, jobs=jobs), source, recipe, jobs=jobs
-    ).to_json()
+def train(source: Source, *, jobs: int | None = None, **options: Any) -> str:
+    """The text of a file of weights. The options are those of a `Recipe`."""
+    recipe = Recipe(**options)
+    return fit(sample_features(source.clips, recipe, jobs=jobs), source, recipe).to_json()
 
 
 def sample_features(
@@ -69,21 +67,21 @@ def sample_features(
     return np.hstack(map_spans(sample, spans, jobs=jobs, description="sampling"))
 
 
-def fit(features: Array, source: Source, recipe: Recipe, *, jobs: int | None) -> Model:
-    """Train from several starts, and keep the one that agrees best with the cues (c of Eq. 8).
-
-    Cues that the recipe leaves out are set to zero, as in the paper's Table V.
-    """
+def fit(features: Array, source: Source, recipe: Recipe) -> Model:
+    """Train the stack. Cues that the recipe leaves out are set to zero, as in Table V."""
     in_use = np.resize([cue in recipe.cues for cue in CUES], feature_count(recipe.window))
     features = features[: len(in_use)] * in_use[:, None]
     if not np.ptp(features, axis=1).any():
         raise InputError(f"{source.name}: the frames are flat, so there is nothing to learn")
-    log.info("Training on %s pixels, from %d starts", f"{recipe.samples:,}", recipe.starts)
-    encoders = map_tasks(partial(_start, features, recipe.seed), range(recipe.starts), jobs=jobs)
-    best = max(encoders, key=lambda encoder: encoder.correlation)
-    if best.correlation <= 0:
-        log.warning("No start's output rises with the cues, which gives poor maps; try more starts")
-    return Model(best, recipe.window, describe(source, recipe))
+    log.info("Training on %s", counted(recipe.samples, "pixel"))
+    with one_thread():
+        encoder = train_encoder(features, np.random.default_rng([recipe.seed, 2]))
+    if encoder.correlation < LEAST_CORRELATION:
+        log.warning(
+            "The output agrees poorly with the cues (c = %.2f); try another seed or more videos",
+            encoder.correlation,
+        )
+    return Model(encoder, recipe.window, describe(source, recipe))
 
 
 def describe(source: Source, recipe: Recipe) -> dict[str, object]:
@@ -91,10 +89,6 @@ def describe(source: Source, recipe: Recipe) -> dict[str, object]:
     frames = sum(map(len, source.clips))
     data = {"data": source.name, "videos": len(source.clips), "frames": frames}
     return data | asdict(recipe) | {"cues": list(recipe.cues)}
-
-
-def _start(features: Array, seed: int, start: int) -> Encoder:
-    return train_encoder(features, np.random.default_rng([seed, 2, start]))
 
 
 def _sample_span(
