@@ -110,7 +110,7 @@ def read_quoted(path: str | os.PathLike[str], *, source: str = "") -> list[Entry
     digits = max(_FEWEST_DIGITS, *(_decimals(row[name]) for _, row in rows for name in metrics))
     return [
         Entry(
-            row["method"],
+            " ".join(row["method"].split()),  # Copied text brings no-break spaces.
             _setting(sheet, line, row),
             row.get("subset", ""),
             {name: _score(sheet, line, row[name]) for name in metrics if _is_given(row[name])},

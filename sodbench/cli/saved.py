@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -85,17 +84,17 @@ def add_image_options(parser: argparse._ActionsContainer) -> None:
 def load_results(paths: Sequence[Path], *, outputs: Iterable[Path | None] = ()) -> list[Result]:
     """Load files and folders, which `outputs` must spare.
 
-    Results of one name on one dataset, such as old.json and new.json, are named by their paths.
+    Results of one name on one dataset, as in old.json and new.json, are told apart by their paths.
     """
     files = [file for path in paths for file in _files(path)]
     refuse_overwriting(outputs, files)
     results = [load_result(file) for file in files]
-    keys = [(result.method, result.signature) for result in results]
-    repeated = {method for (method, _), count in Counter(keys).items() if count > 1}
-    for method in repeated:
-        alike = [index for index, result in enumerate(results) if result.method == method]
+    namesakes: dict[tuple[str, str], list[int]] = {}
+    for index, result in enumerate(results):
+        namesakes.setdefault((result.method, result.signature), []).append(index)
+    for (method, _), alike in namesakes.items():
         for index, name in zip(alike, _distinct_names([files[i] for i in alike]), strict=True):
-            results[index] = replace(results[index], method=name or method)
+            results[index] = replace(results[index], method=method + (name and f" ({name})"))
     return results
 
 

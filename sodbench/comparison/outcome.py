@@ -143,8 +143,10 @@ class Comparison:
         )
 
     def _title(self, one: Difference) -> Cell:
-        several = len({other.setting for other in self.differences}) > 1
-        text = f"{one.method} vs {one.baseline}" + f", {one.setting.title}" * several
+        others = {other.setting for other in self.differences} - {one.setting}
+        alike = any(other.title == one.setting.title for other in others)
+        where = f", {one.setting if alike else one.setting.title}" if others else ""
+        text = f"{one.method} vs {one.baseline}{where}"
         return Cell(text, footnotes=(Footnote(one.shortfall),) * bool(one.shortfall))
 
     def _notes(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,7 +14,7 @@ from sodbench.inference.resampling import RESAMPLES
 from sodbench.plots.panels import panels_of
 from sodbench.plots.pictures import OUTCOME_COLORS, Location, Locations
 from sodbench.report.sections import build_section
-from sodbench.selection import Names, Results, as_results
+from sodbench.selection import Names, Results, as_list, as_results
 from sodbench.tables import make_table
 from sodbench.tables.grid import one_line, runs
 
@@ -47,7 +48,11 @@ def write_report(
     panels = panels_of(given)
     locations = Locations(gt, pred or {})
     locations.check(given)
-    scores = make_table(given, published=published, quoted=quoted, side_by_side=side_by_side)
+    quoted = quoted if isinstance(quoted, str | os.PathLike) else list(quoted)
+    table = partial(
+        make_table, given, published=as_list(published), quoted=quoted, side_by_side=side_by_side
+    )
+    scores, with_subsets = table(subsets=[]).grid, table().grid
     sections = [
         build_section(panel, metric, locations, worst=worst, resamples=resamples, seed=seed)
         for panel in panels
@@ -64,7 +69,8 @@ def write_report(
         title=one_line(title),
         runs=runs,
         version=__version__,
-        scores=scores.page,
+        scores=scores,
+        with_subsets=with_subsets if with_subsets.headings != scores.headings else None,
         sections=sections,
         outcome_colors=OUTCOME_COLORS,
     )

@@ -27,7 +27,8 @@ class Block:
 
     @property
     def metrics(self) -> list[str]:
-        return list(dict.fromkeys(name for entry in self.entries.values() for name in entry.scores))
+        fullest_first = sorted((e.scores for e in self.entries.values()), key=len, reverse=True)
+        return list(dict.fromkeys(name for scores in fullest_first for name in scores))
 
     def score(self, row: RowKey, metric: str) -> float:
         """NaN where there is none."""

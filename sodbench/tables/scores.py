@@ -105,14 +105,17 @@ def make_table(
     check_digits(digits)
     if top not in (None, 0, 1, 2, 3) or style not in ("color", "bw"):
         raise InputError(f"top must be 0 to 3, and style color or bw; not {top} and {style}")
+    subsets = None if subsets is None else as_list(subsets)
     wanted = None if metrics is None else metric_names(metrics)
     boards = [find_leaderboard(name) for name in as_list(published)]
-    measured = []
-    for result in as_results(results):
-        entries = entries_of(result)
-        measured += (
-            _with_intervals(result, entries, wanted, resamples, seed) if intervals else entries
-        )
+    pairs = [(result, entry) for result in as_results(results) for entry in entries_of(result)]
+    every_subset = subsets in (None, ["all"])
+    measured = [
+        _with_intervals(result, entry, wanted, resamples, seed)
+        if intervals and (every_subset or entry.subset in ["", *(subsets or ())])
+        else entry
+        for result, entry in pairs
+    ]
     copied = _copied(boards, quoted, measured)
     if not measured and not copied:
         raise InputError("there is nothing to show: give results, --published or --quoted")
@@ -121,7 +124,7 @@ def make_table(
     if datasets is not None:
         blocks = choose_datasets(blocks, as_list(datasets))
     if subsets is not None:
-        blocks = choose_subsets(blocks, as_list(subsets))
+        blocks = choose_subsets(blocks, subsets)
     if lacked := [name for name in wanted or () if all(name not in b.metrics for b in blocks)]:
         raise InputError(f"no method has {lacked[0]}; score with sodbench eval --metrics")
 
@@ -143,8 +146,8 @@ def make_table(
     heading = (own.heading if own else "Method") if heading is None else heading
     caption = (own.caption if own and not measured else "") if caption is None else caption
 
-    def grid(shown: Sequence[Block]) -> Grid:
-        made = _grid(shown, rows, wanted, heading=heading, digits=digits, top=top)
+    def grid(chosen: Sequence[Block]) -> Grid:
+        made = _grid(chosen, rows, wanted, heading=heading, digits=digits, top=top)
         made = replace(made, caption=caption, label=label, style=style)
         return made.transposed() if transpose else made
 
@@ -155,15 +158,12 @@ def make_table(
 
 
 def _with_intervals(
-    result: Result, entries: list[Entry], wanted: list[str] | None, resamples: int, seed: int
-) -> list[Entry]:
+    result: Result, entry: Entry, wanted: list[str] | None, resamples: int, seed: int
+) -> Entry:
     metrics = [name for name in wanted or result.scores if name in result.scores]
-
-    def intervals(subset: str) -> dict[str, tuple[float, float]]:
-        videos = videos_of(result, subset)
-        return score_intervals(result, videos, metrics, resamples=resamples, seed=seed)
-
-    return [replace(entry, intervals=intervals(entry.subset)) for entry in entries]
+    videos = videos_of(result, entry.subset)
+    intervals = score_intervals(result, videos, metrics, resamples=resamples, seed=seed)
+    return replace(entry, intervals=intervals)
 
 
 def _copied(

@@ -61,19 +61,25 @@ def column(table, number):
 def test_names_stay_text(page):
     assert page.title() == AWKWARD
     assert page.locator(".gallery summary").all_inner_texts() == ["poor", "good", AWKWARD, SCRIPT]
-    for place in ("#scores table", ".curves svg", ".videos thead"):
+    for place in ("#scores > .scroll table", ".curves svg", ".videos thead"):
         for name in (AWKWARD, SCRIPT):
             expect(page.locator(place)).to_contain_text(name)
 
 
 def test_scores_sort_both_ways(page, results):
-    table = page.locator("#scores table")
+    table = page.locator("#scores > .scroll table")
     expected = [f"{result.scores['mae']:.3f}" for result in results]
-    assert column(table, 15) == expected
+    assert column(table, 5) == expected
     for descending in (True, False):
         table.get_by_role("button", name="MAE").last.click()
-        assert column(table, 15) == sorted(expected, reverse=descending)
+        assert column(table, 5) == sorted(expected, reverse=descending)
     assert column(table, 1)[-1].startswith("poor")
+
+
+def test_subsets_unfold(page, results):
+    page.get_by_text("With subsets").click()
+    easy = [f"{result.subsets['VOS-E']['map']:.3f}" for result in results]
+    assert column(page.locator("#scores details"), 2) == easy
 
 
 def test_videos_can_be_sorted_filtered_and_shown_in_another_metric(page, results):
@@ -137,4 +143,4 @@ def test_several_datasets_and_metrics_that_not_all_have(browser, study, tmp_path
     with opened(browser, tmp_path / "r.html") as page:
         assert page.locator("h2").all_inner_texts() == ["Scores", "VOS", "Other"]
         assert page.locator(".curves").count() == 1
-        assert page.locator("#scores tbody tr").count() == 34
+        assert page.locator("#scores > .scroll tbody tr").count() == 34

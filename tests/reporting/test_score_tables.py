@@ -190,7 +190,7 @@ def test_results_of_one_name_are_told_apart_by_their_paths(plain, cli, tmp_path)
         for path in paths:
             plain.save(path)
         rows = csv.DictReader(io.StringIO(cli("table", *paths, "--format", "csv").out))
-        assert [row["Method"] for row in rows] == expected.split()
+        assert [row["Method"] for row in rows] == [f"m ({name})" for name in expected.split()]
 
 
 def test_a_folder_of_results_to_a_spreadsheet(study, cli, tmp_path):
