@@ -13,17 +13,23 @@ _MODULES = {
     "InputError": "errors",
     "Protocol": "protocols",
     "Result": "result",
+    "annotate": "annotation",
     "assert_no_regression": "gate",
+    "average_annotation_maps": "describing",
     "check": "gate",
     "compare": "comparison",
-    "make_table": "tables",
-    "write_report": "report",
+    "dataset_statistics": "describing",
     "evaluate": "evaluation",
     "evaluate_many": "evaluation",
     "get_protocol": "protocols",
     "load_result": "result",
+    "make_table": "tables",
     "open_dataset": "datasets",
     "run_baseline": "baseline",
+    "run_experiment": "baseline",
+    "train_baseline": "baseline",
+    "verify_dataset": "describing",
+    "write_report": "report",
 }
 _SUBMODULES = ("datasets", "metrics", "plots")
 
@@ -31,9 +37,15 @@ if TYPE_CHECKING:
     from sodbench import datasets as datasets
     from sodbench import metrics as metrics
     from sodbench import plots as plots
+    from sodbench.annotation import annotate as annotate
     from sodbench.baseline import run_baseline as run_baseline
+    from sodbench.baseline import run_experiment as run_experiment
+    from sodbench.baseline import train_baseline as train_baseline
     from sodbench.comparison import compare as compare
     from sodbench.datasets import open_dataset as open_dataset
+    from sodbench.describing import average_annotation_maps as average_annotation_maps
+    from sodbench.describing import dataset_statistics as dataset_statistics
+    from sodbench.describing import verify_dataset as verify_dataset
     from sodbench.errors import InputError as InputError
     from sodbench.evaluation import evaluate as evaluate
     from sodbench.evaluation import evaluate_many as evaluate_many

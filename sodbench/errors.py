@@ -18,9 +18,16 @@ class FileError(InputError):
     def __str__(self) -> str:
         return f"{self.file}: {self.cause}"
 
+    def bare(self) -> "FileError":
+        """A copy to keep for later, without the traceback that holds the file's pixels."""
+        return FileError(self.file, self.cause)
+
 
 class WorkerError(RuntimeError):
     """A worker died, so the outcome would be incomplete."""
+
+    def __str__(self) -> str:
+        return "a worker process died, perhaps for lack of memory; try fewer --jobs"
 
 
 def counted(number: int, noun: str) -> str:

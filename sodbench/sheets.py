@@ -17,6 +17,7 @@ from pathlib import Path
 from sodbench.errors import FileError
 
 _SEPARATORS = ",;\t| "
+_NOT_UTF8 = "is not UTF-8 text; save it as UTF-8"
 _HEADER_WITHIN = 50  # Rows
 
 
@@ -28,9 +29,12 @@ def plain(name: str) -> str:
 def decode_text(data: bytes, file: object) -> str:
     """The text of a file, with "\\n" for every line end."""
     try:
-        return io.StringIO(data.decode("utf-8-sig"), newline=None).read()
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise FileError(file, "is not UTF-8 text; save it as UTF-8") from error
+        raise FileError(file, _NOT_UTF8) from error
+    if "\0" in text:  # UTF-16 often decodes without an error.
+        raise FileError(file, _NOT_UTF8)
+    return io.StringIO(text, newline=None).read()
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

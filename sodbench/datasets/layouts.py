@@ -55,15 +55,19 @@ def find_layout(root: Folder, frames: Folder | None = None, names: Collection[st
 
 
 def frames_beside(folder: Folder) -> Folder | None:
-    return _role(folder, _FRAME_FOLDERS)
+    return folder.child(*_FRAME_FOLDERS) or _suffixed(folder, _FRAME_FOLDERS, MASK_FOLDERS)
 
 
-def _role(folder: Folder, names: Sequence[str]) -> Folder | None:
-    if named := folder.child(*names):
-        return named
-    # Among many folders, one called "face_mask" is a video.
-    suffixed = [name for name in folder.folders if re.split(r"[-_ ]", name)[-1].lower() in names]
-    return folder.folders[suffixed[0]] if len(suffixed) == 1 and len(folder.folders) < 4 else None
+def _masks_in(folder: Folder) -> Folder | None:
+    return folder.child(*MASK_FOLDERS) or _suffixed(folder, MASK_FOLDERS, _FRAME_FOLDERS)
+
+
+def _suffixed(folder: Folder, names: Sequence[str], partners: Sequence[str]) -> Folder | None:
+    """Such as "DUTS-TE-Mask" beside "DUTS-TE-Image". Without a partner, "face_mask" is a video."""
+    last_words = {name: re.split(r"[-_ ]", name)[-1].lower() for name in folder.folders}
+    found = [name for name, word in last_words.items() if word in names]
+    partnered = any(word in partners for word in last_words.values())
+    return folder.folders[found[0]] if len(found) == 1 and partnered else None
 
 
 @dataclass
@@ -76,7 +80,7 @@ class _Finder:
     ) -> Iterator[Video]:
         if len(groups) > _DEPTH:
             return
-        if masks := _role(folder, MASK_FOLDERS) or folder.child(*RESOLUTIONS):
+        if masks := _masks_in(folder) or folder.child(*RESOLUTIONS):
             if others := [n for n in folder.folders if plain(n) in RESOLUTIONS and n != masks.name]:
                 self.layout.notes.append(f"using the {masks.name} masks, not {', '.join(others)}")
             below = frames.child(masks.name) if frames else None
@@ -96,7 +100,7 @@ class _Finder:
     def _subfolders(
         self, folder: Folder, frames: Folder | None, groups: tuple[str, ...]
     ) -> Iterator[Video]:
-        own_masks = {name: _role(child, MASK_FOLDERS) for name, child in folder.folders.items()}
+        own_masks = {name: _masks_in(child) for name, child in folder.folders.items()}
         bundled = any(masks and masks.images for masks in own_masks.values())
         for name, child in folder.folders.items():
             masks, below = own_masks[name], frames.folders.get(name) if frames else None

@@ -96,6 +96,8 @@ def read_subsets(
                 subsets[names.setdefault(row["subset"].casefold(), row["subset"])].add(video)
         elif not spell_other(row["video"]):
             unknown.append(f"{row['video']} (line {line})")
+    if not any(row["subset"] for _, row in sheet.rows()):
+        raise FileError(path, "names no subset")
     if unknown:
         raise InputError(f"{path} names videos that the dataset lacks: {first_few(unknown)}")
     return {name: frozenset(members) for name, members in subsets.items()}

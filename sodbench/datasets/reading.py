@@ -12,7 +12,7 @@ from sodbench.datasets.model import Dataset, Keyframe, Video
 from sodbench.errors import FileError, InputError, raise_together
 from sodbench.inputs.files import File
 from sodbench.inputs.images import read_size
-from sodbench.inputs.masks import Clue, Mask, MaskReader, misread
+from sodbench.inputs.masks import Clue, Mask, MaskReader, misread, stand_in
 from sodbench.parallel import run_tasks
 
 Outcome = TypeVar("Outcome")
@@ -59,10 +59,13 @@ class _Worker:
         for files, extra in zip(run.masks, run.extras, strict=True):
             try:
                 mask = self.reader.read(files, video)
+            except FileError as error:
+                errors.append(error.bare())
+                mask = stand_in()
+            try:
                 outcomes.append(self.work(mask, extra))
             except FileError as error:
-                errors.append(FileError(error.file, error.cause))  # Without its frames' pixels
-                continue
+                errors.append(error.bare())
             clues.append(mask.clues)
             if self.combine and len(outcomes) > 1:
                 outcomes[:] = [self.combine(*outcomes)]
@@ -85,8 +88,9 @@ def map_masks(
 
     `extras` holds something for each keyframe of each video. With `combine`, workers fold their
     outcomes, leaving a few for each video; how they are grouped does not depend on `jobs`.
-    `paths` are other folders that `work` reads. Unreadable files are added to `problems`, or else
-    raised together at the end.
+    `paths` are other folders that `work` reads. Unreadable files are raised together at the end.
+    Given `problems`, they are added to it instead, and the work goes on with a `stand_in` for the
+    mask, so that one run finds all there is to fix.
     """
     worker = _Worker(dataset.mask_reader(cut), work, combine)
     cost = files_per_mask * (_typical_pixels(dataset) + _FILE_COST)
@@ -110,9 +114,8 @@ def map_masks(
         for position, run in enumerate(runs):
             if any(misread(clue, known) for clue in set(parts[position].clues)):
                 parts[position] = worker.read(run, known)
-        if unreadable := [error for part in parts for error in part.errors]:
-            errors += unreadable
-        else:
+        errors += [error for part in parts for error in part.errors]
+        if problems is not None or not errors:
             outcomes = [outcome for part in parts for outcome in part.outcomes]
             yield VideoOutcomes(video, outcomes, [clue for part in parts for clue in part.clues])
     next(readings, None)  # Lets the workers finish in good order, to serve the next call.

@@ -58,7 +58,7 @@ def evaluate_many(
     attributes: bool = False,
     jobs: int | None = None,
 ) -> list[Result]:
-    """Score each method on each dataset, in that order. Raises one InputError for all that is wrong.
+    """Score each method on each dataset, in that order. One InputError names all that is wrong.
 
     Without `split`, the one split that a method covers exactly is scored, or else the whole.
     With `missing="skip"`, masks without a prediction are left out and the Result is partial; a

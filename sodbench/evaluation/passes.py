@@ -20,7 +20,7 @@ def score_split(
     jobs: int | None,
     problems: list[InputError],
 ) -> list[str]:
-    """Feed the runs, which share a split. Returns the notes on its masks, and adds to `problems`."""
+    """Feed the runs, which share a split. Returns notes on its masks, and adds to `problems`."""
     dataset = runs[0].pairing.dataset
     names = tuple(metric.name for metric in metrics)
     clues, filled = Counter[Clue](), 0

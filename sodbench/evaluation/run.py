@@ -101,7 +101,7 @@ class MethodRun:
         elif 0 < self._peak <= HIGHEST_ID:
             yield f"warning: no value exceeds {self._peak} of 255; they are read as faint maps"
         if self._distorted:
-            yield f"warning: {counted(self._distorted, 'map')} of another aspect ratio than the mask"
+            yield f"warning: {counted(self._distorted, 'map')} whose aspect differs from the mask's"
 
     def _describe_missing(self) -> str:
         dataset = self.pairing.dataset

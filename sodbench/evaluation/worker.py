@@ -53,7 +53,7 @@ class FrameScorer:
         try:
             pixels, peak = read_prediction(file, levels, self.protocol)
         except FileError as error:
-            return FileError(error.file, error.cause)  # Its traceback would keep the pixels alive.
+            return error.bare()
         shape = mask.runs.shape
         meter = Meter(self.protocol, (METRICS[name] for name in self.metrics))
         measurement = meter.measure(resize(pixels, shape, self.protocol), mask)

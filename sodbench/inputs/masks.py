@@ -36,6 +36,7 @@ class Clue(Flag):
     GRADED = auto()  # A region of grey under the cut: background, unless the video has COLOURS
     COLOURS = auto()
     IDS_AND_255 = auto()  # Grey, with small values and 255 but none between
+    UNREADABLE = auto()
     SEVERAL = auto()  # Several objects
 
 
@@ -159,6 +160,11 @@ class MaskReader:
 
 
 _NOT_FLAT = "is not a mask: it is in colour, and not a few flat colours on black"
+
+
+def stand_in() -> Mask:
+    """One pixel, in place of a mask that cannot be read."""
+    return _nonzero(np.ones((1, 1), np.uint8), Clue.UNREADABLE)
 
 
 def from_ids(ids: Bytes, video: Clue = Clue.NONE) -> Mask:

@@ -64,7 +64,9 @@ def _find_nearest_rows(mask: Bytes, left: int, offsets: NDArray[np.int32]) -> No
 
 
 @kernel
-def _list_sites(offsets: NDArray[np.int32], box_row: int, top: int, left: int, sites: Floats) -> int:
+def _list_sites(
+    offsets: NDArray[np.int32], box_row: int, top: int, left: int, sites: Floats
+) -> int:
     """List the column and row of each column's nearest mask pixel, and count them."""
     steps, count = offsets[box_row], np.uint64(0)
     # In its own row, a run's ends are nearer to all the background than its inside. But the

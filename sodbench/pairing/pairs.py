@@ -96,10 +96,11 @@ def _refuse_shifted(predictions: Folder, dataset: Dataset, groups: Sequence[_Gro
     offset = shifted.likely_offset if shifted else _offset_from_frames(dataset, groups[0])
     if offset:
         group = shifted or groups[0]
+        direction = "above" if offset > 0 else "below"
         raise InputError(
-            f"the predictions in {predictions} seem numbered one {'above' if offset > 0 else 'below'} "
-            f"the masks: {group.holder.folder} starts at {_first(group.holder.images)}, the masks "
-            f"at {group.keyframes[0].files[0].name}. Pass --offset {offset} to pair them so, or "
+            f"the predictions in {predictions} seem numbered one {direction} the masks: "
+            f"{group.holder.folder} starts at {_first(group.holder.images)}, the masks at "
+            f"{group.keyframes[0].files[0].name}. Pass --offset {offset} to pair them so, or "
             "--offset 0 to pair equal numbers"
         )
 
@@ -139,10 +140,11 @@ def _refuse_unpaired(predictions: Folder, groups: Sequence[_Group]) -> None:
 
 def _describe_no_folder(predictions: Folder, dataset: Dataset) -> str:
     entries = sorted([*predictions.folders, *predictions.images], key=natural_order)
+    mask = dataset.videos[0].keyframes[0].files[0]
     wanted = "images" if dataset.flat else "a folder for each video"
     return (
         f"nothing in {predictions} matches {dataset.name}: it holds "
-        f"{first_few(entries) or 'no images'}, and a mask is {dataset.videos[0].keyframes[0].files[0]}. "
+        f"{first_few(entries) or 'no images'}, and a mask is {mask}. "
         f"Point --pred at the folder that holds {wanted}, named as the masks' are"
     )
 

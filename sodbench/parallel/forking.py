@@ -1,21 +1,24 @@
-"""A joblib backend of forked workers.
+"""Forked workers, which inherit the loaded kernels and so start a second sooner than joblib's.
 
-They inherit the loaded kernels, which saves each of them a second of imports. Unlike joblib's own
-forking backend, this one notices when a worker dies.
+Each has a pipe of its own. The standard pools share one, and wait for ever when a worker dies in
+the middle of a message.
 """
 
 import gc
 import multiprocessing
-import os
 import signal
 import sys
 import threading
 import warnings
-from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from joblib.parallel import ParallelBackendBase
+from sodbench.errors import WorkerError
+from sodbench.parallel.signals import interrupts_ignored
+
+_QUEUED = 2  # Tasks a worker holds, so that it never waits for the next
 
 
 def can_fork() -> bool:
@@ -24,42 +27,62 @@ def can_fork() -> bool:
     return alone and sys.platform == "linux"
 
 
-class ForkBackend(ParallelBackendBase):  # type: ignore[misc]
-    supports_retrieve_callback = True
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return n_jobs
-
-    def configure(self, n_jobs: int = 1, parallel: Any = None, **_: Any) -> int:
-        self._pool = ProcessPoolExecutor(n_jobs, multiprocessing.get_context("fork"), _start_worker)
-        return n_jobs
-
-    def submit(self, func: Callable[[], Any], callback: Any = None) -> Future[Any]:
-        future: Future[Any] = Future()
-        try:
-            # Python warns of the idle threads of BLAS libraries, which workers never call on.
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                future = self._pool.submit(func)
-        except RuntimeError as error:  # The pool is broken, and this may be its own thread.
-            future.set_exception(error)
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, future: Future[Any]) -> Any:
-        return future.result()
-
-    def terminate(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+def in_forks(function: Callable[[Any], Any], tasks: Sequence[Any], workers: int) -> Iterator[Any]:
+    context = multiprocessing.get_context("fork")
+    pipes: list[Any] = []
+    processes = []
+    try:
+        # Python warns of the idle threads of BLAS libraries, which these tasks never call on.
+        with interrupts_ignored(), warnings.catch_warnings(action="ignore"):
+            for _ in range(workers):
+                ours, theirs = context.Pipe()
+                pipes.append(ours)
+                process = context.Process(
+                    target=_serve, args=(function, tasks, theirs, pipes), daemon=True
+                )
+                process.start()
+                processes.append(process)
+                theirs.close()
+        for outcome in _in_order(pipes, len(tasks)):
+            if isinstance(outcome, Exception):
+                raise outcome
+            yield outcome
+    finally:
+        for process in processes:
+            process.kill()
+            process.join()
 
 
-def _start_worker() -> None:
+def _in_order(pipes: list[Any], count: int) -> Iterator[Any]:
+    unsent, done = iter(range(count)), {}
+    try:
+        for pipe, number in zip(pipes * _QUEUED, unsent, strict=False):
+            pipe.send(number)
+        for wanted in range(count):
+            while wanted not in done:
+                ready: list[Any] = wait(pipes)
+                for pipe in ready:
+                    finished, outcome = pipe.recv()
+                    done[finished] = outcome
+                    if (following := next(unsent, None)) is not None:
+                        pipe.send(following)
+            yield done.pop(wanted)
+    except (EOFError, OSError) as error:
+        raise WorkerError from error
+
+
+def _serve(
+    function: Callable[[Any], Any], tasks: Sequence[Any], pipe: Connection, parents: list[Any]
+) -> None:
     gc.freeze()  # Collecting would copy the parent's memory.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
+    for end in parents:
+        end.close()
+    with suppress(EOFError, OSError):  # The parent is gone.
+        while True:
+            number = pipe.recv()
+            try:
+                outcome = function(tasks[number])
+            except Exception as error:
+                outcome = error
+            pipe.send((number, outcome))

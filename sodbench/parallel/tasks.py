@@ -2,17 +2,15 @@
 
 import os
 import platform
-import signal
 import sys
-import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
 from sodbench.errors import InputError, WorkerError
+from sodbench.parallel.signals import interrupts_ignored
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -52,7 +50,7 @@ def run_tasks(
     elif (brief and jobs is None) or (workers := min(worker_count(jobs), len(tasks))) < 2:
         outcomes = map(function, tasks)
     elif forkable:
-        outcomes = _in_forks(function, tasks, workers)
+        outcomes = _forked_if_safe(function, tasks, workers)
     else:
         outcomes = _in_workers(function, tasks, workers)
     if not (sys.stderr and sys.stderr.isatty()):
@@ -92,52 +90,37 @@ def _run_seeing(paths: Sequence[str], function: Callable[[Task], Outcome], task:
     return function(task)
 
 
-def _in_forks(
+def _forked_if_safe(
     function: Callable[[Task], Outcome], tasks: Sequence[Task], workers: int
 ) -> Iterator[Outcome]:
-    from sodbench.parallel.forking import ForkBackend, can_fork
+    from sodbench.parallel.forking import can_fork, in_forks
 
     if can_fork():
         yield function(tasks[0])
-        yield from _in_workers(function, tasks[1:], workers, ForkBackend(nesting_level=0))
+        yield from in_forks(function, tasks[1:], workers)
     else:
         yield from _in_workers(function, tasks, workers)
 
 
 def _in_workers(
-    function: Callable[[Task], Outcome], tasks: Sequence[Task], workers: int, backend: object = None
+    function: Callable[[Task], Outcome], tasks: Sequence[Task], workers: int
 ) -> Iterator[Outcome]:
     from joblib import Parallel, delayed
 
     try:
-        parallel = Parallel(workers, backend, return_as="generator", batch_size=1)
+        parallel = Parallel(workers, return_as="generator", batch_size=1)
     except ValueError:  # The backend, such as "multiprocessing", can only return all at once.
         yield from Parallel(workers)(delayed(function)(task) for task in tasks)
         return
-    with _interrupts_ignored():
+    with interrupts_ignored():
         outcomes = parallel(delayed(function)(task) for task in tasks)
     try:
         for outcome in outcomes:  # noqa: UP028 - `yield from` would close it with a warning.
             yield outcome
     except Exception as error:
         if isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker":  # Dask's
-            raise WorkerError(
-                "a worker process died, perhaps for lack of memory; try fewer --jobs"
-            ) from error
+            raise WorkerError from error
         raise
     finally:
         with warnings.catch_warnings(action="ignore"):  # joblib warns of cancelled tasks.
             outcomes.close()
-
-
-@contextmanager
-def _interrupts_ignored() -> Iterator[None]:
-    """Workers started in here ignore Ctrl-C, and are stopped by their parent with no traceback."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
