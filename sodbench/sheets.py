@@ -9,6 +9,7 @@ import io
 import math
 import os
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -23,7 +24,7 @@ _HEADER_WITHIN = 50  # Rows
 
 def plain(name: str) -> str:
     """A name without case, spaces or punctuation: "SegTrack V2" gives "segtrackv2"."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def decode_text(data: bytes, file: object) -> str:

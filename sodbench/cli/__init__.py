@@ -8,6 +8,7 @@ Exit 0 is success, 1 a regression, 2 bad input, 3 a failure of the program or a 
 import argparse
 import gc
 import importlib
+import io
 import logging
 import os
 import signal
@@ -63,6 +64,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def program() -> int:
     """`main` for a process of its own, which also cleans up when a scheduler ends it."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Tables hold users' names, whatever the locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(100_000)  # Looking for cycles is a fifth of the time that imports take,
     status = main()
     gc.freeze()  # and most of the time that exiting takes.

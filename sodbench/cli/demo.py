@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     print(make_table(results, metrics=_METRICS[:4]).render("table"), end="", flush=True)
     save_results(results, results_folder)
     make_table(results, metrics=_METRICS[:4], caption="Scores on generated videos.").save(latex)
-    write_report(results, report, title="sodbench demo", jobs=args.jobs)
+    write_report(results, report, title="sodbench demo")
     log.info("wrote %s and %s", latex, report)
     return 0
 

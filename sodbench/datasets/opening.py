@@ -106,7 +106,7 @@ def _home_of(folder: Folder) -> tuple[Folder, Folder | None]:
 
 def _unwrapped(home: Folder, videos: Sequence[Video]) -> Folder:
     """The folder inside any wrapper that unpacking an archive left around a known dataset."""
-    for name in os.path.commonprefix([video.groups for video in videos]):  # type: ignore[type-var]
+    for name in os.path.commonprefix([video.groups for video in videos]):
         inner = home.folders.get(name)
         if inner is None or not (find_known(name) or inner.child("ImageSets")):
             break

@@ -20,7 +20,8 @@ def contour(mask: Bools) -> Positions:
     edges = np.empty(mask.shape, np.uint8)
     _mark_contour(read_only(mask), edges)
     positions: Positions = np.flatnonzero(edges.view(np.bool_))
-    return positions + positions // mask.shape[1] * mask.shape[1]
+    positions += positions // mask.shape[1] * mask.shape[1]
+    return positions
 
 
 def count_near(points: Positions, others: Positions, radius: int, shape: tuple[int, ...]) -> int:

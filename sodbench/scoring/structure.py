@@ -43,7 +43,7 @@ def split_at(position_sum: int, area: int, rounding: str) -> int:
     return whole + 1 + (twice_rest > area or (twice_rest == area and tie_goes_up))
 
 
-def s_measure(moments: NDArray[np.int64], scale: Scale) -> Floats:
+def s_measure(moments: NDArray[np.int64], scale: Scale) -> Any:
     """`moments` has the axes (frame, quadrant, mask bit, power)."""
     low, span = scale
     sums = np.array(_Sums(*moments.T).measured_from(low))  # Power, mask bit, quadrant, frame
@@ -63,7 +63,7 @@ def _object(side: _Sums, span: Any) -> Any:
     return 2 * mean / (mean**2 + 1 + deviation + EPSILON)
 
 
-def _similarity(whole: _Sums, on: _Sums, span: Any) -> Floats:
+def _similarity(whole: _Sums, on: _Sums, span: Any) -> Any:
     """The structural similarity of map and mask in each quadrant."""
     pixels = whole.pixels
     x, y = whole.mean / span, ratio(on.pixels, pixels)

@@ -151,6 +151,15 @@ def test_kappa_has_the_right_chance_term():
     assert metrics.kappa(pred, gt) == pytest.approx(0.608, abs=5e-4)
 
 
+def test_s_decides_flatness_exactly():
+    gt = np.zeros((64, 64), bool)
+    gt[:8, :8] = gt[-8:, -8:] = True
+    pred = np.where(gt, 255, 3).astype(np.uint8)
+    pred[-1, -1] = 0
+    assert metrics.s_measure(pred, gt) == pytest.approx(reference.s_measure(pred / 255, gt))
+    assert metrics.s_measure(pred, gt) == pytest.approx(0.995, abs=5e-4)
+
+
 def test_a_black_map_selects_nothing_under_vos():
     assert (metrics.map(ZEROS, SQUARE), metrics.mar(ZEROS, SQUARE)) == (0, 0)
 
