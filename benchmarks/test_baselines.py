@@ -14,7 +14,7 @@ import pytest
 from sodbench.baseline import load_method
 from sodbench.baseline.clips import Frames
 from sodbench.baseline.sources import open_source
-from sodbench.baseline.spans import one_thread
+from sodbench.baseline.threads import one_thread
 from sodbench_baselines.parts.decomposition import SUPERPIXEL_COUNT, decompose
 from sodbench_baselines.parts.superpixels import find_superpixels
 from sodbench_baselines.plus.pipeline import refine

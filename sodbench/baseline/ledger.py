@@ -1,16 +1,20 @@
 """Remembers what made an output folder's files, so that a run never adds to those of another."""
 
 import json
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from sodbench.atomic import write_atomically
 from sodbench.baseline.clips import Clip
 from sodbench.errors import FileError, first_few
 
 LEDGER = ".sodbench-baseline.json"
+_UNKNOWN = ["", ""]
+
+log = logging.getLogger(__name__)
 
 
 def claim(
@@ -18,8 +22,9 @@ def claim(
 ) -> None:
     """Make sure that whatever the folder holds for these clips came from this maker and input.
 
-    Anything else is an error. `overwrite` first deletes what earlier runs wrote, and nothing more:
-    a folder that was named by mistake may hold somebody's masks.
+    The output of frames that have since been edited is deleted, and anything else is an error.
+    `overwrite` first deletes what earlier runs wrote, and nothing more: a folder that was named
+    by mistake may hold somebody's masks.
     """
     if folder.exists() and not folder.is_dir():
         raise FileError(folder, "is a file; the output needs a folder")
@@ -33,15 +38,21 @@ def claim(
         if any(folder.glob(f"[!.]*{suffix}")) or any(folder.glob(f"[!.]*/[!.]*{suffix}")):
             raise _refusal(folder, recorded_maker and f"{recorded_maker}, and this is {maker}")
         recorded = {}
-    changed = [
-        clip
-        for clip in clips
-        if recorded.get(_key(clip)) != clip.fingerprint and _outputs(folder, _key(clip), suffix)
-    ]
-    if changed:
-        names = [clip.name for clip in changed if _key(clip) in recorded]
-        raise _refusal(folder, f"other frames of {first_few(names)}" if names else None)
-    recorded |= {_key(clip): clip.fingerprint for clip in clips}
+    inputs = {_key(clip): [str(clip.footage.files[0]), clip.fingerprint] for clip in clips}
+    stale = {
+        key: outputs
+        for key, (_, fingerprint) in inputs.items()
+        if recorded.get(key, _UNKNOWN)[1] != fingerprint
+        and (outputs := _outputs(folder, key, suffix))
+    }
+    if moved := [key for key in stale if recorded.get(key, _UNKNOWN)[0] != inputs[key][0]]:
+        known = [key.removesuffix("/") for key in moved if key in recorded]
+        raise _refusal(folder, f"other frames of {first_few(known)}" if known else None)
+    if stale:
+        log.warning("The frames of %s have changed; redoing them in %s", first_few(stale), folder)
+    for path in chain(*stale.values()):
+        path.unlink()
+    recorded |= inputs
     write_atomically(folder / LEDGER, json.dumps({"maker": maker, "inputs": recorded}, indent=1))
 
 
@@ -59,10 +70,13 @@ def _outputs(folder: Path, key: str, suffix: str) -> list[Path]:
     return [image] if image.exists() else []
 
 
-def _read(path: Path) -> tuple[str | None, dict[str, Any]]:
+def _read(path: Path) -> tuple[str | None, dict[str, list[str]]]:
+    """The maker, and each clip's first file and fingerprint."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         ledger = json.loads(path.read_bytes())
-        return str(ledger["maker"]), dict(ledger["inputs"])
+        return str(ledger["maker"]), {
+            key: [file, mark] for key, (file, mark) in dict(ledger["inputs"]).items()
+        }
     return None, {}
 
 

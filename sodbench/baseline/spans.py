@@ -1,17 +1,14 @@
 """Shares the frames of any clips evenly among workers, each on one thread."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import ceil
 from pathlib import Path
 from typing import Any, TypeVar
 
-import cv2
-from threadpoolctl import threadpool_limits
-
 from sodbench.baseline.clips import Clip
+from sodbench.baseline.threads import one_thread
 from sodbench.parallel import run_tasks, worker_count
 
 MOST_FRAMES_A_TASK = 100
@@ -71,18 +68,6 @@ def share_out(spans: Sequence[Span], workers: int) -> list[list[Span]]:
             shared += len(rest[:room])
             rest = rest[room:]
     return tasks
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Threads would change the order of sums, and with it the maps, and compete with the jobs."""
-    threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        cv2.setNumThreads(threads)
 
 
 def _on_one_thread(function: Callable[[Task], Outcome], task: Task) -> Outcome:

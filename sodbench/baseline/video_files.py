@@ -21,6 +21,8 @@ from sodbench.errors import FileError
 from sodbench.inputs.files import File
 from sodbench.inputs.images import MAX_PIXELS
 
+INDEXED_CONTAINERS = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi")
+"""These store each frame's time. In an MPEG stream it may be a guess, which a seek changes."""
 WORTH_SEEKING = 32
 """A shorter gap is cheaper to decode than to seek over."""
 
@@ -33,9 +35,8 @@ class VideoFile:
 
     path: str
     times: Sequence[float]
+    """Empty if they do not tell the frames apart; then the file is only read from its start."""
     rate: float
-    seekable: bool
-    """Whether the times tell the frames apart."""
 
     @property
     def files(self) -> Sequence[File]:
@@ -55,11 +56,16 @@ def open_video(path: str) -> Clip:
         times.append(capture.get(cv2.CAP_PROP_POS_MSEC))
     if not times:
         raise FileError(path, "is not a video that can be decoded")
-    if len(times) + 1 < (stated := int(capture.get(cv2.CAP_PROP_FRAME_COUNT))):
-        log.warning("%s states %d frames, but only %d can be decoded", path, stated, len(times))
-    seekable = all(earlier < later for earlier, later in pairwise(times))
-    footage = VideoFile(path, times, capture.get(cv2.CAP_PROP_FPS) or 24.0, seekable)
     stems = [f"{index:05d}" for index in range(len(times))]
+    rate = capture.get(cv2.CAP_PROP_FPS) or 24.0
+    stated = capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate
+    if 0 < (decoded := max(times) / 1000) < stated - 1:
+        log.warning("%s lasts %.1f s, but only %.1f s can be decoded", path, stated, decoded)
+    while times and not times[-1]:  # The last few, flushed out of the decoder, may have no time.
+        times.pop()
+    increasing = all(earlier < later for earlier, later in pairwise(times))
+    seekable = increasing and path.lower().endswith(INDEXED_CONTAINERS)
+    footage = VideoFile(path, times if seekable else [], rate)
     return Clip(os.path.splitext(os.path.basename(path))[0], stems, footage)
 
 
@@ -80,14 +86,15 @@ class _Reader:
 
     def _seek_before(self, index: int) -> None:
         times, margin = self._video.times, 4
-        while self._video.seekable and margin < index:
-            self._capture.set(cv2.CAP_PROP_POS_MSEC, times[index - margin])
+        target = min(index, len(times) - 1)
+        while margin < target:
+            self._capture.set(cv2.CAP_PROP_POS_MSEC, times[target - margin])
             if self._capture.grab():
                 reached = self._capture.get(cv2.CAP_PROP_POS_MSEC)
                 self._position = bisect_left(times, reached)
-                if self._position <= index and times[self._position] == reached:
+                if 0 < self._position <= target and times[self._position] == reached:
                     return
-            self._position, margin = len(times), 4 * margin
+            self._position, margin = index + 1, 4 * margin
         if self._position > index:
             self._rewind()
 

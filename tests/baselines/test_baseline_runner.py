@@ -176,9 +176,9 @@ def test_an_unreadable_frame_is_named_and_the_run_then_resumes(cli, dataset, tmp
     written = (tmp_path / "out" / "a" / "00000.png").stat().st_mtime_ns
 
     save(moving_square(2)[0], dataset / "JPEGImages" / "b")
-    assert "other frames of b;" in cli(*command).err
-    shutil.rmtree(tmp_path / "out" / "b")
-    assert "Resuming: 7 of 9 maps" in cli(*command).err
+    run = cli(*command)
+    assert "frames of b/ have changed" in run.err
+    assert "Resuming: 7 of 9 maps" in run.err
     assert (tmp_path / "out" / "a" / "00000.png").stat().st_mtime_ns == written
 
 
@@ -198,6 +198,8 @@ def test_a_run_never_adds_to_other_maps(dataset, tmp_path):
     for other in ("ft", replace(RED, version="2")):
         with pytest.raises(InputError, match=r"output of red \(version 1\).*--overwrite"):
             run_baseline(other, dataset, out)
+    with pytest.raises(InputError, match="other frames of a; "):
+        run_baseline(RED, save_dataset(tmp_path / "others", {"a": 1}), out)
     (out / "notes.txt").write_text("mine")
     run_baseline("ft", dataset / "JPEGImages" / "b", out, overwrite=True, jobs=1)
     assert list(maps_in(out)) == ["b/00000.png", "b/00001.png"]

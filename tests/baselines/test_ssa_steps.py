@@ -10,7 +10,7 @@ from moving_scenes import moving_square, overlap, texture
 from scipy.optimize import approx_fprime
 from scipy.special import expit
 
-from sodbench.baseline.spans import one_thread
+from sodbench.baseline.threads import one_thread
 from sodbench.errors import InputError
 from sodbench_baselines.parts.superpixels import find_superpixels
 from sodbench_baselines.plus.colour import apply_odds, colour_odds

@@ -64,8 +64,9 @@ def _three_passes(values: Array) -> Array:
                 for i in range(len(value)):
                     new_high, new_low = max(their_high[i], value[i]), min(their_low[i], value[i])
                     barrier = np.int16(new_high - new_low)
-                    old_high, old_low, old = high[i], low[i], best[i]
-                    high[i] = new_high if barrier < old else old_high
-                    low[i] = new_low if barrier < old else old_low
-                    best[i] = min(barrier, old)
+                    # A mask of bits: a select compiles to code that is six times slower.
+                    shorter = np.uint8(255 * (barrier < best[i]))
+                    high[i] ^= (high[i] ^ new_high) & shorter
+                    low[i] ^= (low[i] ^ new_low) & shorter
+                    best[i] = min(barrier, best[i])
     return distances

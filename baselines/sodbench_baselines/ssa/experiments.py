@@ -6,7 +6,7 @@ then scored on its keyframes. The cues are computed once, and kept in the output
 
 import logging
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations
@@ -65,37 +65,30 @@ def _compare(
     stash.fill(source.all_frames(), jobs=jobs)
     widest = max(recipes.values(), key=lambda recipe: recipe.window)
     features = cache(partial(sample_features, source.clips, widest, jobs=jobs, kept=stash.load))
+    score = partial(sodbench.evaluate, split=source.split, protocol=protocol, metrics=metrics)
 
     results = []
     for number, (name, recipe) in enumerate(recipes.items(), start=1):
         log.info("%s (%d of %d)", name, number, len(recipes))
-        weights = folder.parent / "weights" / f"{'+'.join(recipe.cues)}-W{recipe.window}.json"
-        origin = describe(source, recipe) | {
-            "input": source.fingerprint,
-            "cues version": CUES_VERSION,
-        }
-        if overwrite or not weights.exists() or load_model(weights).training != origin:
-            model = fit(features(), source, recipe)
-            write_atomically(weights, replace(model, training=origin).to_json())
-        method = Method(
-            name, partial(_predict, load_model(weights), stash), longer_side=LONGER_SIDE
-        )
+        model = _trained(source, recipe, features, folder.parent / "weights")
+        method = Method(name, partial(_predict, model, stash), longer_side=LONGER_SIDE)
         with tempfile.TemporaryDirectory(prefix="maps-", dir=folder.parent) as maps:
             write_maps(method, keyframes, Outputs({"saliency": Path(maps)}), jobs=jobs)
-            result = sodbench.evaluate(
-                maps,
-                source.path,
-                split=source.split,
-                name=name,
-                protocol=protocol,
-                metrics=metrics,
-                jobs=jobs,
-            )
-        result.save(folder / f"{number}-{name.replace('=', '')}.json")
-        results.append(result)
-    from sodbench.tables import make_table  # Every worker of every method imports this module.
+            results.append(score(maps, source.path, name=name, jobs=jobs))
+        results[-1].save(folder / f"{number}-{name.replace('=', '')}.json")
+
+    from sodbench.tables import make_table  # Not above: every method's workers import this module.
 
     return make_table(results).render()
+
+
+def _trained(source: Source, recipe: Recipe, features: Callable[[], Array], folder: Path) -> Model:
+    """The weights that an earlier run saved for the same frames and recipe, or else new ones."""
+    path = folder / f"{'+'.join(recipe.cues)}-W{recipe.window}.json"
+    origin = describe(source, recipe) | {"input": source.fingerprint, "cues version": CUES_VERSION}
+    if not path.exists() or load_model(path).training != origin:
+        write_atomically(path, replace(fit(features(), source, recipe), training=origin).to_json())
+    return load_model(path)
 
 
 def _cues(frames: Sequence[Array], wanted: Sequence[int]) -> Iterator[Layers]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -68,9 +69,7 @@ def describe_motion(velocity: Array, flicker: Array) -> Motion:
 
 def landing_points(flow: Array) -> Array:
     """Where each pixel's flow ends, as (x, y)."""
-    height, width = flow.shape[:2]
-    across, down = np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32)
-    return np.asarray(cv2.merge([flow[..., 0] + across, flow[..., 1] + down[:, None]]))
+    return np.asarray(flow + _pixel_positions(*flow.shape[:2]))
 
 
 def sample(image: Array, points: Array) -> Array:
@@ -87,6 +86,11 @@ def _dense_inverse_search(frame: Array, other: Array) -> Array:
     search.setGradientDescentIterations(DESCENT_ITERATIONS)
     search.setVariationalRefinementIterations(REFINEMENT_ITERATIONS)
     return np.asarray(search.calc(_grey(frame), _grey(other), None))
+
+
+@lru_cache(maxsize=2)
+def _pixel_positions(height: int, width: int) -> Array:
+    return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
 
 
 def _grey(frame: Array) -> Array:

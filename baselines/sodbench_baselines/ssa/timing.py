@@ -11,7 +11,7 @@ from tabulate import tabulate
 from sodbench.atomic import write_atomically
 from sodbench.baseline.clips import Clip, Frames
 from sodbench.baseline.sources import Source
-from sodbench.baseline.spans import one_thread
+from sodbench.baseline.threads import one_thread
 from sodbench.errors import counted
 from sodbench_baselines.ssa.cues import LONGER_SIDE, cue_extractor
 from sodbench_baselines.ssa.model import SHIPPED_WEIGHTS, load_model

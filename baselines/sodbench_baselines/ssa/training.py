@@ -11,7 +11,8 @@ import numpy as np
 from sodbench.baseline import Array, Layers
 from sodbench.baseline.clips import Clip, Frames
 from sodbench.baseline.sources import Source
-from sodbench.baseline.spans import Span, map_spans, one_thread
+from sodbench.baseline.spans import Span, map_spans
+from sodbench.baseline.threads import one_thread
 from sodbench.errors import InputError, counted
 from sodbench_baselines.ssa.autoencoder import train_encoder
 from sodbench_baselines.ssa.cues import CUES, LONGER_SIDE, cue_extractor
