@@ -108,6 +108,8 @@ def run(args: argparse.Namespace) -> int:
             print(json.dumps([result.summary() for result in results], indent=2))
         else:
             print(make_table(results, methods=names, side_by_side=True).render(args.format), end="")
+        if args.format == "table":
+            print(*dict.fromkeys(f"Signature: {result.signature}" for result in results), sep="\n")
     return 0
 
 

@@ -1,6 +1,7 @@
 """Lists of videos in text files: splits, DAVIS's attributes, and users' subsets."""
 
 import os
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
@@ -93,7 +94,8 @@ def read_subsets(
             raise sheet.error(line, "names a subset but no video")
         if video := spell(row["video"]):
             if row["subset"]:
-                subsets[names.setdefault(row["subset"].casefold(), row["subset"])].add(video)
+                key = unicodedata.normalize("NFKC", row["subset"]).casefold()
+                subsets[names.setdefault(key, row["subset"])].add(video)
         elif not spell_other(row["video"]):
             unknown.append(f"{row['video']} (line {line})")
     if not any(row["subset"] for _, row in sheet.rows()):

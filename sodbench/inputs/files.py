@@ -17,9 +17,10 @@ IMAGE_SUFFIXES = (
     *(".pgm", ".ppm", ".pbm", ".npy"),
 )
 _LITTER = (".", "__MACOSX", "@eaDir", "$RECYCLE.BIN", "__pycache__")
+_LARGEST_MEMBER = 10**9
 _DIGITS = re.compile(r"([0-9]+)")
 # zipfile raises RuntimeError for an encrypted member or an unknown compression.
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError)
 
 
 def stem(name: str) -> str:
@@ -51,6 +52,8 @@ class File(NamedTuple):
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         try:
+            if self.member and _archive(self.path).getinfo(self.member).file_size > _LARGEST_MEMBER:
+                raise FileError(self, "unpacks to over 1 GB, more than any image of 100 megapixels")
             with (
                 _archive(self.path).open(self.member) if self.member else open(self.path, "rb") as f
             ):
