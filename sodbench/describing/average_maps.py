@@ -11,6 +11,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
@@ -199,8 +200,8 @@ def _method_maps(
     paired = zip(pairing.dataset.videos, pairing.files, strict=True)
     files = {video.name: [file for file in found if file] for video, found in paired}
     pooled = [[file for video in pool for file in files[video.name]] for pool in pools]
-    sums = sum_predictions(pooled, size, description=method, jobs=jobs)
-    for part, pixels in _fuse(selection, pools, sums, size):
+    fuse = partial(_fuse, selection, pools, size=size)
+    for part, pixels in sum_predictions(pooled, fuse, size=size, description=method, jobs=jobs):
         counts = [len(files[video.name]) for video in part.dataset.videos]
         coverage = Coverage(
             videos=len(counts) - counts.count(0),

@@ -112,8 +112,10 @@ def _parts_of(dataset: Dataset, place: str) -> tuple[Part, ...]:
     """`place` tells the dataset from another of its name."""
     present = {video.name for video in dataset.videos}
     parts = []
-    for name in (name for name, videos in dataset.subsets.items() if videos & present):
-        videos = tuple(video for video in dataset.videos if video.name in dataset.subsets[name])
+    for name, members in dataset.subsets.items():
+        if members.isdisjoint(present) or (name == dataset.name and members >= present):
+            continue  # It lies in another split, or `with_subset` has made it the whole.
+        videos = tuple(video for video in dataset.videos if video.name in members)
         published = dataset.published_subsets.get(name)
         subset = replace(dataset, name=name, videos=videos, published=published)
         named_alike = name.casefold().startswith(dataset.name.casefold())

@@ -1,9 +1,9 @@
 """Sums of a method's maps, each brought to one size, on all cores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
-from typing import NamedTuple
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,11 @@ from sodbench.parallel import run_tasks
 from sodbench.protocols import PROTOCOLS
 
 Floats = NDArray[np.float64]
+Fused = TypeVar("Fused")
 
 _AS_STORED = PROTOCOLS["vos"]  # It keeps a map's grey levels.
 _FILES_PER_TASK = 100
-_BRIEF_JOB = 1000  # Files, which take less time than starting workers
+_BRIEF_JOB = 300  # Files, which take less time than starting workers
 
 
 class _Sum(NamedTuple):
@@ -29,17 +30,26 @@ class _Sum(NamedTuple):
 
 
 def sum_predictions(
-    pools: Sequence[Sequence[File]], size: int, *, description: str, jobs: int | None
-) -> list[Floats]:
-    """The sum of each pool's maps. Unreadable files are raised together."""
+    pools: Sequence[Sequence[File]],
+    fuse: Callable[[Iterator[Floats]], Fused],
+    *,
+    size: int,
+    description: str,
+    jobs: int | None,
+) -> Fused:
+    """What `fuse` makes of the sums of the pools' maps, which it gets one at a time.
+
+    If the files' peak shows that their values were misjudged, they are read and fused again.
+    """
     chunks = [
         [pool[at : at + _FILES_PER_TASK] for at in range(0, len(pool), _FILES_PER_TASK)]
         for pool in pools
     ]
     tasks = [chunk for pool in chunks for chunk in pool]
     sizes = [len(task) for task in tasks]
+    peaks = {probe_peak(chain.from_iterable(pools), _AS_STORED)}
 
-    def read(levels: Levels) -> Iterator[_Sum]:
+    def sums(levels: Levels) -> Iterator[Floats]:
         outcomes = run_tasks(
             partial(_sum_files, levels=levels, size=size),
             tasks,
@@ -47,20 +57,23 @@ def sum_predictions(
             sizes=sizes,
             description=description,
             brief=sum(sizes) < _BRIEF_JOB,
+            forkable=True,
         )
+        errors: list[InputError] = []
         for pool in chunks:
-            whole = _Sum(np.zeros((size, size)), 0, [])
-            for pixels, peak, errors in islice(outcomes, len(pool)):
-                whole = _Sum(whole.pixels + pixels, max(whole.peak, peak), whole.errors + errors)
-            yield whole
+            total = np.zeros((size, size))
+            for outcome in islice(outcomes, len(pool)):
+                total += outcome.pixels
+                errors += outcome.errors
+                peaks.add(outcome.peak)
+            yield total
         next(outcomes, None)  # Lets the workers finish in good order.
+        raise_together(errors)
 
-    presumed = levels_for(probe_peak((f for pool in pools for f in pool), _AS_STORED), _AS_STORED)
-    sums = list(read(presumed))
-    raise_together(error for one in sums for error in one.errors)
-    if (levels := levels_for(max(one.peak for one in sums), _AS_STORED)) != presumed:
-        sums = list(read(levels))
-    return [one.pixels for one in sums]
+    presumed = levels_for(max(peaks), _AS_STORED)
+    fused = fuse(sums(presumed))
+    levels = levels_for(max(peaks), _AS_STORED)
+    return fused if levels == presumed else fuse(sums(levels))
 
 
 def _sum_files(files: Sequence[File], levels: Levels, size: int) -> _Sum:

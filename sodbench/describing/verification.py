@@ -153,6 +153,7 @@ def _decode_frames(
         sizes=[len(task) for task in tasks],
         description=f"{dataset.name} frames",
         brief=len(files) < _BRIEF_JOB,
+        forkable=True,
     )
     outcomes = dict(zip(files, (outcome for batch in batches for outcome in batch), strict=True))
     unreadable += [outcome for outcome in outcomes.values() if isinstance(outcome, FileError)]

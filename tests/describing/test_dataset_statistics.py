@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from mask_trees import boxes, save_image, save_videos, small_vos
 
+from sodbench.datasets import open_dataset
 from sodbench.describing import dataset_statistics
 from sodbench.describing.figures import plot_histograms
 
@@ -72,6 +73,8 @@ def test_only_chooses_rows(cli, tmp_path):
     vos = small_vos(tmp_path)
     assert [row.name for row in dataset_statistics(vos)] == ["VOS-E", "VOS-N", "VOS"]
     assert [row.masks for row in dataset_statistics(vos, only="vos-n")] == [1]
+    easy = open_dataset(vos).with_subset("VOS-E")
+    assert [row.name for row in dataset_statistics(easy)] == ["VOS-E"]
     run = cli("datasets", "stats", vos, "--only", "hard")
     assert run.status == 2
     assert "choose from VOS-E, VOS-N, VOS" in run.err
