@@ -1,7 +1,8 @@
-"""Outputs appear whole or not at all."""
+"""Outputs appear whole or not at all, and never replace each other."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -30,3 +31,14 @@ def write_atomically(path: str | os.PathLike[str], data: bytes | str) -> None:
     """Write bytes, or text as UTF-8, creating folders as needed."""
     with atomic_path(path) as draft:
         draft.write_bytes(data.encode() if isinstance(data, str) else data)
+
+
+def file_names(titles: Iterable[str], suffix: str, taken: Iterable[str] = ()) -> Iterator[str]:
+    """A name for each title that is safe, and differs from the others, on any file system."""
+    used = {name.casefold() for name in taken}
+    for title in titles:
+        stem = re.sub(r"[^\w+.-]+", "_", title).strip("_.-")[:60] or "unnamed"
+        while (stem + suffix).casefold() in used:
+            stem += "_"
+        used.add((stem + suffix).casefold())
+        yield stem + suffix

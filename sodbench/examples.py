@@ -1,6 +1,5 @@
 """The images behind a Result, for pictures of its frames."""
 
-import os
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -10,13 +9,12 @@ from sodbench.datasets.reading import read_mask
 from sodbench.errors import InputError
 from sodbench.inputs.files import open_folder
 from sodbench.inputs.images import read_rgb
+from sodbench.inputs.paths import Path
 from sodbench.inputs.predictions import Levels, read_prediction, resize
 from sodbench.kernels import Bools, Bytes
 from sodbench.pairing import pair
 from sodbench.result import Result
 from sodbench.scoring.scale import binary_mask, find_scale
-
-Path = str | os.PathLike[str]
 
 
 class Example(NamedTuple):

@@ -9,8 +9,9 @@ from typing import TypeVar
 from sodbench.annotation.gaze_files import GazeTable, read_gaze
 from sodbench.datasets import Dataset, Video
 from sodbench.errors import FileError, InputError, first_few
-from sodbench.inputs.files import Folder, local_path, stem
+from sodbench.inputs.files import Folder, stem
 from sodbench.inputs.names import canonical
+from sodbench.inputs.paths import local_path
 from sodbench.sheets import read_sheet
 
 Location = str | os.PathLike[str]

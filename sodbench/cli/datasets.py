@@ -4,24 +4,23 @@ import argparse
 import json
 import logging
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from sodbench.atomic import write_atomically
+from sodbench.atomic import file_names, write_atomically
 from sodbench.cli.options import add_jobs_option, comma_separated
-from sodbench.datasets import Dataset, open_dataset, registry
+from sodbench.datasets import Dataset, open_dataset, open_datasets, registry
 from sodbench.datasets.known import KNOWN
-from sodbench.datasets.opening import add_subsets
 from sodbench.describing import tables
-from sodbench.describing.average_maps import SIZE, AverageMap, average_annotation_maps
+from sodbench.describing.average_maps import SIZE, average_annotation_maps
 from sodbench.describing.parts import partial_notice, title_of
 from sodbench.describing.statistics import dataset_statistics
 from sodbench.describing.verification import Verification, verify_dataset
 from sodbench.errors import FileError, InputError, counted, raise_together
-from sodbench.inputs.files import local_path, open_folder
+from sodbench.inputs.files import open_folder
+from sodbench.inputs.paths import local_path
 from sodbench.tables.output import FORMATS, TEXT_FORMATS, format_of, render_grid, save_grid
 
 log = logging.getLogger(__name__)
@@ -206,7 +205,8 @@ def _aam(args: argparse.Namespace) -> int:
         jobs=args.jobs,
     )
     figure = plot_average_maps(maps, columns=args.columns)
-    for average, name in zip(maps, _image_names(maps, figure_path), strict=True):
+    titles = [average.name + " partial" * bool(average.shortfall) for average in maps]
+    for average, name in zip(maps, file_names(titles, ".png", [figure_path.name]), strict=True):
         average.save(args.out / name)
     save_figure(figure, figure_path)
     sys.stdout.write(render_grid(tables.centre_bias_grid(maps), args.format))
@@ -214,23 +214,10 @@ def _aam(args: argparse.Namespace) -> int:
     return 0
 
 
-def _image_names(maps: Sequence[AverageMap], figure: Path) -> Iterator[str]:
-    taken = {figure.name.casefold()}
-    for average in maps:
-        stem = re.sub(r"[^\w+-]+", "_", average.name).strip("_-")[:120] or "map"
-        ending = "_partial.png" if average.shortfall else ".png"
-        while (stem + ending).casefold() in taken:
-            stem += "_"
-        taken.add((stem + ending).casefold())
-        yield stem + ending
-
-
 def _open(args: argparse.Namespace) -> list[Dataset]:
-    opened = [open_dataset(n, split=args.split, attributes=args.attributes) for n in args.datasets]
-    if args.subsets is None:
-        return opened
-    everywhere = {video.name for dataset in opened for video in dataset.videos}
-    return [add_subsets(dataset, args.subsets, everywhere) for dataset in opened]
+    return open_datasets(
+        args.datasets, split=args.split, subsets=args.subsets, attributes=args.attributes
+    )
 
 
 def _spare_inputs(outputs: Iterable[Path | None], inputs: Sequence[str | None]) -> None:

@@ -4,10 +4,10 @@ import argparse
 import json
 import logging
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from sodbench.atomic import file_names
 from sodbench.catalog import METRICS
 from sodbench.cli.options import add_parallel_options, cluster, comma_separated
 from sodbench.errors import FileError, InputError
@@ -115,17 +115,12 @@ def run(args: argparse.Namespace) -> int:
 
 def save_results(results: Sequence[Result], out: Path, *, by_dataset: bool = False) -> None:
     """In a folder, each file is named after its method and, `by_dataset`, its dataset too."""
-    taken: set[str] = set()
-    for result in results:
-        parts = [result.method]
-        if by_dataset:
-            splits = {other.split for other in results if other.dataset == result.dataset}
-            parts += [result.dataset, result.split] if len(splits) > 1 else [result.dataset]
-        name = re.sub(r"[^\w+.-]+", "_", "_".join(parts)).lstrip(".-")[:120] or "result"
-        while name.casefold() in taken:
-            name += "_"
-        taken.add(name.casefold())
-        path = out if _names_a_file(out) else out / f"{name}.json"
+    columns = {(result.dataset, result.split) for result in results}
+    by_split = len(columns) > len({dataset for dataset, _ in columns})
+    parts = 1 if not by_dataset else 3 if by_split else 2
+    titles = (" ".join((r.method, r.dataset, r.split)[:parts]) for r in results)
+    for result, name in zip(results, file_names(titles, ".json"), strict=True):
+        path = out if _names_a_file(out) else out / name
         result.save(path)
         log.info("saved %s", path)
 

@@ -50,6 +50,8 @@ class Dataset:
     splits: Mapping[str, frozenset[str]] = field(default_factory=dict, repr=False)
     subsets: Mapping[str, frozenset[str]] = field(default_factory=dict, repr=False)
     netpbm_regions: bool = field(default=False, repr=False)
+    # A subset with no published size of its own may lack whatever the whole lacks.
+    inherited: str = field(default="", repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
 
     @property
@@ -59,7 +61,7 @@ class Dataset:
     @property
     def shortfall(self) -> str:
         """How this copy differs from the published dataset; empty if it does not."""
-        return self.size.departure_from(self.published)
+        return self.size.departure_from(self.published) if self.published else self.inherited
 
     @property
     def published_subsets(self) -> dict[str, Size]:
@@ -86,12 +88,15 @@ class Dataset:
 
     def with_subset(self, subset: str) -> Self:
         """One subset, as a dataset of its own."""
-        name = {plain(name): name for name in self.subsets}.get(plain(subset))
+        spellings = {plain(name): name for name in self.subsets}
+        name = subset if subset in self.subsets else spellings.get(plain(subset))
         if name is None:
             choices = f"choose from {', '.join(self.subsets)}" if self.subsets else "it has none"
             raise InputError(f"{self.name} has no subset {subset!r}; {choices}")
         published = self.published_subsets.get(name)
-        return self._with_videos(self.subsets[name], name, name=name, published=published)
+        return self._with_videos(
+            self.subsets[name], name, name=name, published=published, inherited=self.shortfall
+        )
 
     def frames(self, video: Video) -> dict[str, File]:
         """All of a video's frame images by stem, in order; none if the copy has only masks."""

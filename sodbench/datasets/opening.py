@@ -19,9 +19,8 @@ from sodbench.datasets.registry import locate
 from sodbench.errors import InputError, first_few
 from sodbench.inputs.files import Folder, open_folder
 from sodbench.inputs.names import canonical
+from sodbench.inputs.paths import Path, telling_parts
 from sodbench.sheets import plain
-
-Path = str | os.PathLike[str]
 
 
 def open_dataset(
@@ -61,9 +60,9 @@ def open_dataset(
         notes=tuple(layout.notes),
     )
     if (own := home.find_file("subsets.csv")) and not own.member:
-        dataset = add_subsets(dataset, own.path)
+        dataset = _add_subsets(dataset, own.path)
     if subsets is not None:
-        dataset = add_subsets(dataset, subsets)
+        dataset = _add_subsets(dataset, subsets)
     if attributes:
         listed = lists.read_attributes(home)
         if not listed:
@@ -75,7 +74,26 @@ def open_dataset(
     return dataset
 
 
-def add_subsets(dataset: Dataset, path: Path, elsewhere: Collection[str] = ()) -> Dataset:
+def open_datasets(
+    names_or_paths: Sequence[Path],
+    *,
+    split: str | None = None,
+    subsets: Path | None = None,
+    attributes: bool = False,
+) -> list[Dataset]:
+    """Several datasets, which may share one file of subsets."""
+    datasets = [open_dataset(one, split=split, attributes=attributes) for one in names_or_paths]
+    if subsets is not None:
+        videos = {video.name for dataset in datasets for video in dataset.videos}
+        datasets = [_add_subsets(dataset, subsets, videos) for dataset in datasets]
+    names = [dataset.name for dataset in datasets]
+    # Such as "ours/gt" and "theirs/gt"
+    namesakes = [d.path for d in datasets if not d.known and names.count(d.name) > 1]
+    renamed = dict(zip(namesakes, telling_parts(namesakes), strict=True)) if namesakes else {}
+    return [replace(dataset, name=renamed.get(dataset.path, dataset.name)) for dataset in datasets]
+
+
+def _add_subsets(dataset: Dataset, path: Path, elsewhere: Collection[str] = ()) -> Dataset:
     """Add the subsets in a CSV file. Naming one of the built-in subsets replaces them all."""
     built_in = {plain(name): name for name in dataset.known.subsets} if dataset.known else {}
     absent = set(elsewhere).union(

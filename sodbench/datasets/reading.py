@@ -49,7 +49,6 @@ class _Reading(NamedTuple):
 class _Worker:
     reader: MaskReader
     work: Callable[[Mask, Any], Any]
-    combine: Callable[[Any, Any], Any] | None
 
     def __call__(self, runs: list[_Run]) -> list[_Reading]:
         return [self.read(run) for run in runs]
@@ -62,13 +61,8 @@ class _Worker:
             except FileError as error:
                 errors.append(error.bare())
                 mask = stand_in()
-            try:
-                outcomes.append(self.work(mask, extra))
-            except FileError as error:
-                errors.append(error.bare())
+            outcomes.append(self.work(mask, extra))
             clues.append(mask.clues)
-            if self.combine and len(outcomes) > 1:
-                outcomes[:] = [self.combine(*outcomes)]
         return reading
 
 
@@ -77,7 +71,6 @@ def map_masks(
     work: Callable[[Mask, Any], Outcome],
     *,
     extras: Sequence[Sequence[Any]] | None = None,
-    combine: Callable[[Outcome, Outcome], Outcome] | None = None,
     files_per_mask: int = 1,
     cut: int = 128,
     jobs: int | None = None,
@@ -86,13 +79,11 @@ def map_masks(
 ) -> Iterator[VideoOutcomes[Outcome]]:
     """Yield `work(mask, extra)` for each mask, one video at a time. `work` must pickle.
 
-    `extras` holds something for each keyframe of each video. With `combine`, workers fold their
-    outcomes, leaving a few for each video; how they are grouped does not depend on `jobs`.
-    `paths` are other folders that `work` reads. Unreadable files are raised together at the end.
-    Given `problems`, they are added to it instead, and the work goes on with a `stand_in` for the
-    mask, so that one run finds all there is to fix.
+    `extras` holds something for each keyframe of each video, and `paths` are other folders that
+    `work` reads. Unreadable masks are raised together at the end. Given `problems`, they are added
+    to it instead, and the work goes on with a `stand_in`, so that one run finds every fault.
     """
-    worker = _Worker(dataset.mask_reader(cut), work, combine)
+    worker = _Worker(dataset.mask_reader(cut), work)
     cost = files_per_mask * (_typical_pixels(dataset) + _FILE_COST)
     videos, tasks = _plan(dataset, extras, masks_per_task=max(1, _TASK // cost))
     sizes = [sum(len(run.masks) for run in task) for task in tasks]

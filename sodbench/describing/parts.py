@@ -10,8 +10,8 @@ from sodbench.datasets import Dataset, open_dataset
 from sodbench.datasets.model import ALL
 from sodbench.datasets.reading import map_masks
 from sodbench.errors import InputError, counted
-from sodbench.evaluation.naming import telling_parts
 from sodbench.inputs.masks import Clue, Mask
+from sodbench.inputs.paths import telling_parts
 from sodbench.kernels.runs import Runs
 from sodbench.protocols import get_protocol
 from sodbench.sheets import plain
@@ -29,7 +29,10 @@ class Part:
     name: str
     subset: str
     dataset: Dataset
-    shortfall: str
+
+    @property
+    def shortfall(self) -> str:
+        return self.dataset.shortfall
 
     @cached_property
     def members(self) -> frozenset[str]:
@@ -115,15 +118,11 @@ def _parts_of(dataset: Dataset, place: str) -> tuple[Part, ...]:
     for name, members in dataset.subsets.items():
         if members.isdisjoint(present) or (name == dataset.name and members >= present):
             continue  # It lies in another split, or `with_subset` has made it the whole.
-        videos = tuple(video for video in dataset.videos if video.name in members)
-        published = dataset.published_subsets.get(name)
-        subset = replace(dataset, name=name, videos=videos, published=published)
+        subset = dataset.with_subset(name)
         named_alike = name.casefold().startswith(dataset.name.casefold())
         title = title_of(subset) if named_alike else f"{title_of(dataset)}: {name}"
-        # With no published size of its own, a subset may lack whatever the whole lacks.
-        shortfall = subset.shortfall if published else dataset.shortfall
-        parts.append(Part(title + place, name, subset, shortfall))
-    return (*parts, Part(title_of(dataset) + place, "", dataset, dataset.shortfall))
+        parts.append(Part(title + place, name, subset))
+    return (*parts, Part(title_of(dataset) + place, "", dataset))
 
 
 def _only(selections: Sequence[Selection], names: Collection[str]) -> list[Selection]:

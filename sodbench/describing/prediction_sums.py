@@ -85,7 +85,7 @@ def _sum_files(files: Sequence[File], levels: Levels, size: int) -> _Sum:
         try:
             prediction = read_prediction(file, levels, _AS_STORED)
         except FileError as error:
-            errors.append(FileError(error.file, error.cause))  # Without its frames' pixels
+            errors.append(error.bare())
         else:
             add_map(total, prediction.pixels)
             peak = max(peak, prediction.peak)

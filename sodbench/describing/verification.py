@@ -68,6 +68,8 @@ def verify_dataset(
     for video, outcomes, clues in masks:
         images = dataset.keyframe_images(video)
         for keyframe, (shape, filled), clue in zip(video.keyframes, outcomes, clues, strict=True):
+            if Clue.UNREADABLE in clue:
+                continue
             name = keyframe.name if dataset.flat else f"{video.name}/{keyframe.name}"
             image = images.get(keyframe.name)
             without_frame += [name] * (frames > 0 and image is None)
@@ -166,5 +168,5 @@ def _shapes_of(files: Sequence[File]) -> list[Shape | FileError]:
         try:
             shapes.append(read_picture(file).pixels.shape[:2])
         except FileError as error:
-            shapes.append(FileError(error.file, error.cause))
+            shapes.append(error.bare())
     return shapes

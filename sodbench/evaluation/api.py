@@ -3,16 +3,15 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import TypedDict, Unpack
 
-from sodbench.datasets import Dataset, open_dataset
-from sodbench.datasets.opening import add_subsets
+from sodbench.datasets import open_datasets
 from sodbench.errors import InputError, raise_together
-from sodbench.evaluation.naming import Path, name_methods, telling_parts
+from sodbench.evaluation.naming import name_methods
 from sodbench.evaluation.passes import score_split
 from sodbench.evaluation.run import MethodRun, Missing
 from sodbench.inputs.files import open_folder
+from sodbench.inputs.paths import Path
 from sodbench.pairing import NothingMatchesError, pair
 from sodbench.protocols import Protocol, get_protocol
 from sodbench.result import Result
@@ -72,7 +71,12 @@ def evaluate_many(
         raise InputError(f"missing must be 'error' or 'skip', not {missing!r}")
     paths = _listed(preds, "predictions")
     methods = dict(zip(name_methods(paths, names), paths, strict=True))
-    datasets = _open_datasets(_listed(gts, "dataset"), split, subsets, attributes)
+    datasets = open_datasets(
+        _listed(gts, "dataset"), split=split, subsets=subsets, attributes=attributes
+    )
+    keys = [(dataset.name, dataset.split) for dataset in datasets]
+    if twice := [name for name, part in keys if keys.count((name, part)) > 1]:
+        raise InputError(f"two of the datasets are {twice[0]}; score them in separate calls")
 
     problems: list[InputError] = []
     absent: list[InputError] = []
@@ -108,22 +112,3 @@ def _listed(paths: Path | Iterable[Path], what: str) -> list[Path]:
     if not listed or not all(map(str, listed)):
         raise InputError(f"no {what} given")
     return listed
-
-
-def _open_datasets(
-    gts: Sequence[Path], split: str | None, subsets: Path | None, attributes: bool
-) -> list[Dataset]:
-    datasets = [open_dataset(gt, split=split, attributes=attributes) for gt in gts]
-    if subsets is not None:
-        videos = {video.name for dataset in datasets for video in dataset.videos}
-        datasets = [add_subsets(dataset, subsets, videos) for dataset in datasets]
-    names = [dataset.name for dataset in datasets]
-    unnamed = [d for d in datasets if not d.known and names.count(d.name) > 1]
-    if unnamed:  # As with "ours/gt" and "theirs/gt"
-        paths = [dataset.path for dataset in unnamed]
-        renamed = dict(zip(paths, telling_parts(paths), strict=True))
-        datasets = [replace(d, name=renamed.get(d.path, d.name)) for d in datasets]
-    keys = [(dataset.name, dataset.split) for dataset in datasets]
-    if twice := [name for name, part in keys if keys.count((name, part)) > 1]:
-        raise InputError(f"two of the datasets are {twice[0]}; score them in separate calls")
-    return datasets

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from typing import IO, NamedTuple
 
 from sodbench.errors import FileError
+from sodbench.inputs.paths import local_path
 from sodbench.sheets import plain
 
 IMAGE_SUFFIXES = (
@@ -134,12 +135,6 @@ class _ZipFolder(Folder):
             folder = folder.folders[parent]  # type: ignore[assignment]
         folder._members[name] = member
         folder.files.append(name)  # A repeated name stays repeated, for pairing to refuse.
-
-
-def local_path(path: str | os.PathLike[str]) -> str:
-    """The absolute path of what a user typed, perhaps with "~" or Windows' separators."""
-    typed = os.path.expanduser(path)
-    return os.path.abspath(typed if os.path.exists(typed) else typed.replace("\\", "/"))
 
 
 def open_folder(path: str | os.PathLike[str]) -> Folder:

@@ -70,7 +70,7 @@ def pair(
     notes = _renaming_note(groups)
     if infer_split and (narrowed := _covered_split(dataset, files.keys())):
         dataset = narrowed
-        notes.append(f"the predictions cover exactly the split {dataset.split}, which is scored")
+        notes.append(f"the predictions cover exactly the split {dataset.split}, which is used")
     rows = [files.get(video.name) or [None] * len(video.keyframes) for video in dataset.videos]
     return Pairing(dataset, rows, tuple(notes))
 

@@ -240,6 +240,12 @@ def test_davis_2016_and_its_attributes(data):
     assert result.subsets["FM"]["j_mean"] == pytest.approx(result.videos["j_mean"][[*fast]].mean())
 
 
+def test_a_subset_of_a_partial_copy_is_partial(tmp_path):
+    gt = write(tmp_path / "FBMS", draw_videos({"cars1": 2, "cars2": 2}), "gt")
+    (gt / "subsets.csv").write_text("cars1,first")
+    assert "this copy has 2 videos" in open_dataset(gt).with_subset("first").shortfall
+
+
 def test_a_folder_of_both_images_and_videos_is_ambiguous(tmp_path):
     videos = draw_videos({"edges": 3})
     write(write(tmp_path / "gt", videos, "gt"), videos, "gt", "{n}.png")

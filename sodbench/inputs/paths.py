@@ -1,0 +1,28 @@
+"""Paths as users type them, and names made from paths."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+Path = str | os.PathLike[str]
+
+
+def local_path(path: Path) -> str:
+    """The absolute path of what a user typed, perhaps with "~" or Windows' separators."""
+    typed = os.path.expanduser(path)
+    return os.path.abspath(typed if os.path.exists(typed) else typed.replace("\\", "/"))
+
+
+def telling_parts(paths: Sequence[Path]) -> list[str]:
+    """What tells each path from the others: "a" and "b" for "runs/a/pred" and "runs/b/pred"."""
+    parts = [path_parts(local_path(path)) for path in paths]
+    while min(map(len, parts)) > 1 and len({p[-1] for p in parts}) == 1 < len(set(parts)):
+        parts = [p[:-1] for p in parts]
+    depths = range(1, max(map(len, parts)) + 1)
+    depth = next((d for d in depths if len({p[-d:] for p in parts}) == len(parts)), 1)
+    return ["/".join(p[-depth:]) for p in parts]
+
+
+def path_parts(path: str) -> tuple[str, ...]:
+    return PurePath(re.sub(r"(?i)\.zip$", "", path)).parts
