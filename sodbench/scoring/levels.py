@@ -70,7 +70,8 @@ class FrameStatistics:
 
     def s_measure(self) -> Floats:
         moments = np.array([measurement.moments for measurement in self._measurements])
-        return structure.s_measure(moments, self.scale)
+        scores: Floats = structure.s_measure(moments, self.scale)
+        return scores
 
     def auc(self) -> Floats:
         """NaN where the mask is empty or full, which leaves the frame out of averages."""
