@@ -25,13 +25,14 @@ def write_overlay(maps: Path, folder: Path, span: Span) -> None:
     """Show the span's frames, tinted where their maps are bright."""
     pictures = _tinted_frames(maps, span)
     first = next(pictures)
+    name = f"{span.clip.name}-overlay"  # Never that of the input, which may lie in this folder.
     if span.clip.is_image:
-        write_atomically(folder / f"{span.clip.name}.jpg", cv2.imencode(".jpg", first)[1].tobytes())
+        write_atomically(folder / f"{name}.jpg", cv2.imencode(".jpg", first)[1].tobytes())
         return
     longer_side = min(LONGEST_SIDE, max(first.shape[:2]))
     shape = tuple(side // 2 * 2 for side in working_shape(first.shape[:2], longer_side))
     rate = max(1.0, round(span.clip.footage.rate * len(span.indices) / len(span.clip), 2))
-    path = folder / f"{span.clip.name}.mp4"
+    path = folder / f"{name}.mp4"
     with atomic_path(path) as draft:
         writer = cv2.VideoWriter(str(draft), cv2.VideoWriter.fourcc(*"mp4v"), rate, shape[::-1])
         if not writer.isOpened():

@@ -8,7 +8,7 @@ from sodbench.baseline.method import Method
 from sodbench.baseline.registry import load_method, training_of
 from sodbench.baseline.run import Location, Reading
 from sodbench.errors import FileError, InputError
-from sodbench.inputs.files import local_path
+from sodbench.inputs.paths import local_path
 
 
 def train_baseline(

@@ -153,18 +153,28 @@ def test_a_video_file_gives_the_same_frames_in_any_order(name, codec, tmp_path):
 def test_a_video_file_with_cues_and_overlay(cli, tmp_path):
     frames, masks = moving_square(4)
     video = write_video(tmp_path / "my clip.mp4", frames)
-    options = ["--cues", tmp_path / "cues", "--overlay", tmp_path / "look", "--jobs", 1]
+    options = ["--cues", tmp_path / "cues", "--overlay", tmp_path, "--jobs", 1]
     assert (
         cli("baseline", "ssa+", "--frames", video, "--out", tmp_path / "out", *options).status == 0
     )
     assert overlap(maps_in(tmp_path / "out")["my clip/00002.png"], masks[2]) > 0.7
     for cue in ("pixel", "superpixel", "object"):
         assert overlap(maps_in(tmp_path / "cues" / cue)["my clip/00002.png"], masks[2]) > 0.5
-    overlay = open_video(str(tmp_path / "look" / "my clip.mp4"))
+    overlay = open_video(str(tmp_path / "my clip-overlay.mp4"))
     assert len(overlay) == 4
     assert (
         overlay.footage.reader()(2)[masks[2]][:, 0].mean() > frames[2][masks[2]][:, 0].mean() + 10
     )
+
+
+def test_a_lone_picture_gets_a_map_and_an_overlay_beside_it(tmp_path):
+    picture = tmp_path / "photo.jpg"
+    Image.fromarray(moving_square(1)[0][0]).save(picture)
+    before = picture.read_bytes()
+    run_baseline(RED, picture, tmp_path, overlay=tmp_path)
+    names = sorted(path.name for path in tmp_path.glob("photo*"))
+    assert names == ["photo-overlay.jpg", "photo.jpg", "photo.png"]
+    assert picture.read_bytes() == before
 
 
 def test_an_unreadable_frame_is_named_and_the_run_then_resumes(cli, dataset, tmp_path):
