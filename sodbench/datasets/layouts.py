@@ -95,6 +95,10 @@ class _Finder:
             )
         if videos and folder.images:
             self.layout.notes.append(f"ignoring {first_few(folder.images)} in {folder}")
+        own = {video.name for video in videos if video.groups == groups}
+        deeper = {name for video in videos for name in video.groups[len(groups) :]}
+        if own and (bare := sorted(folder.folders.keys() - own - deeper)):
+            self.layout.notes.append(f"left out, as they hold no masks: {first_few(bare)}")
         yield from videos or self._flat(folder, frames, groups)
 
     def _subfolders(

@@ -44,6 +44,22 @@ class Match:
         return len(self.files) - self.files.count(None)
 
 
+class Shift(NamedTuple):
+    """The `first` mask's number, and the `offset`, 1 or -1, that the files seem to have.
+
+    That is `sure` if it pairs every name on both sides.
+    """
+
+    first: int | None = None
+    offset: int = 0
+    sure: bool = False
+
+    @staticmethod
+    def first_that_shows(offset: int) -> int:
+        """Files that count from 1 show against masks from 0, and the reverse."""
+        return 0 if offset > 0 else 1
+
+
 class NameMatcher:
     """Matches one folder's files to masks' names, which come in order and without extension.
 
@@ -62,40 +78,39 @@ class NameMatcher:
         cores = [_shifted(core, offset) for core in self._cores] if offset else self._cores
         if self._count(self._own, cores):
             return self._assign(self._own, cores)
-        counts = Counter({affix: self._count(affix, cores) for affix in self._candidates(cores)})
-        ranked = [(a, count) for a, count in counts.most_common() if self._is_plausible(a, count)]
-        if not ranked:
-            return Match([None] * len(cores))
-        rivals = [self._assign(a, cores) for a, count in ranked if 2 * count > ranked[0][1]]
-        claims = zip(self._masks, *(rival.files for rival in rivals), strict=True)
-        clashes = {
-            mask: found for mask, *files in claims if len(found := [*filter(None, files)]) > 1
-        }
-        if len(rivals) > 1 and not clashes and rivals[0].count == rivals[1].count:
-            return Match([None] * len(cores))  # No affix is the constant one.
-        if not clashes and 2 * self._carriers(ranked[0][0]) < len(self._files) > rivals[0].count:
-            return rivals[0] if rivals[0].count == len(cores) > 1 else Match([None] * len(cores))
-        return Match(rivals[0].files, rivals[0].clashes | clashes, by_affix=True)
+        return self._match_by_affix(cores) or Match([None] * len(cores))
 
-    def likely_offset(self, unshifted: Match) -> tuple[int, bool]:
-        """1 or -1 if the files seem numbered one off the masks, else 0; and whether that is sure.
-
-        It is sure if the shift pairs every name on both sides.
-        """
+    def shift(self, unshifted: Match) -> Shift:
+        """What the names say of the files being numbered one off the masks."""
         numbers = [_LAST_NUMBER.search(core) for core in (self._cores[0], self._cores[-1])]
-        if not (numbers[0] and numbers[1]) or (unshifted.files[0] and unshifted.files[-1]):
-            return 0, False
+        if not (numbers[0] and numbers[1]):
+            return Shift()
         first, last = int(numbers[0][0]), int(numbers[1][0])
         sparse = last - first >= len(self._cores)
         for offset, end in ((1, 0), (-1, -1)):
             if unshifted.files[end] or not (shifted := self.match(offset)).files[end]:
                 continue
             if shifted.count == len(self._cores) == len(self._files):
-                return offset, len(self._cores) > 1
-            starts_off = first == (0 if offset == 1 else 1) and bool(shifted.files[0])
+                return Shift(first, offset, sure=len(self._cores) > 1)
+            starts_off = first == Shift.first_that_shows(offset) and bool(shifted.files[0])
             if starts_off and (shifted.count > unshifted.count or (sparse and offset == 1)):
-                return offset, False
-        return 0, False
+                return Shift(first, offset)
+        return Shift(first)
+
+    def _match_by_affix(self, cores: Sequence[str]) -> Match | None:
+        counts = Counter({affix: self._count(affix, cores) for affix in self._candidates(cores)})
+        ranked = [(a, count) for a, count in counts.most_common() if self._is_plausible(a, count)]
+        if not ranked:
+            return None
+        affix, most = ranked[0]
+        best, *rivals = (self._assign(a, cores) for a, count in ranked if 2 * count > most)
+        claims = zip(self._masks, best.files, *(rival.files for rival in rivals), strict=True)
+        claimants = {mask: list(filter(None, files)) for mask, *files in claims}
+        if clashes := {mask: files for mask, files in claimants.items() if len(files) > 1}:
+            return Match(best.files, best.clashes | clashes, by_affix=True)
+        # An affix is constant if it serves every mask, or if most files carry it.
+        constant = most == len(cores) > 1 or 2 * self._carriers(affix) >= len(self._files)
+        return best if constant and not (rivals and rivals[0].count == most) else None
 
     def _count(self, affix: _Affix, cores: Sequence[str]) -> int:
         return sum(f"{affix.prefix}{core}{affix.suffix}" in self._by_key for core in cores)
@@ -181,11 +196,8 @@ def group_by_video(files: Sequence[str], videos: Sequence[str]) -> dict[str, lis
         folded = stem(file).casefold()
         for length in lengths:
             joint = folded[length - 1 : length + 1]
-            if (
-                folded[:length] in names
-                and len(joint) == 2
-                and not (joint.isdigit() or joint.isalpha())
-            ):
+            ends_there = len(joint) == 2 and not (joint.isdigit() or joint.isalpha())
+            if ends_there and folded[:length] in names:
                 groups[names[folded[:length]]].append(file)
                 break
     return dict(groups)

@@ -8,7 +8,7 @@ from sodbench.datasets import Dataset, Keyframe, Video
 from sodbench.datasets.model import ALL
 from sodbench.errors import InputError, counted, first_few
 from sodbench.inputs.files import File, Folder, natural_order, stem
-from sodbench.inputs.names import Match, NameMatcher
+from sodbench.inputs.names import Match, NameMatcher, Shift
 from sodbench.pairing.folders import IMAGES, Holder, NothingMatchesError, locate_videos
 
 
@@ -28,8 +28,7 @@ class _Group(NamedTuple):
     keyframes: Sequence[Keyframe]
     holder: Holder
     match: Match
-    likely_offset: int
-    surely_shifted: bool
+    shift: Shift
 
 
 def pair(
@@ -85,15 +84,13 @@ def _match(dataset: Dataset, video: Video, holder: Holder, offset: int | None) -
     matchers = [NameMatcher(names, holder.images, unrelated=dataset.flat) for names in namings]
     matches = [(matcher.match(offset or 0), matcher) for matcher in matchers]
     match, matcher = max(matches, key=lambda tried: (tried[0].count, not tried[0].by_affix))
-    shift = matcher.likely_offset(match) if offset is None else (0, False)
-    return _Group(video.name, video.keyframes, holder, match, *shift)
+    shift = matcher.shift(match) if offset is None else Shift()
+    return _Group(video.name, video.keyframes, holder, match, shift)
 
 
 def _refuse_shifted(predictions: Folder, dataset: Dataset, groups: Sequence[_Group]) -> None:
-    shifted = next((group for group in groups if group.surely_shifted), None)
-    if len({group.likely_offset for group in groups}) == 1 and groups[0].likely_offset:
-        shifted = groups[0]
-    offset = shifted.likely_offset if shifted else _offset_from_frames(dataset, groups[0])
+    shifted = _shifted_group(groups)
+    offset = shifted.shift.offset if shifted else _offset_from_frames(dataset, groups[0])
     if offset:
         group = shifted or groups[0]
         direction = "above" if offset > 0 else "below"
@@ -105,6 +102,17 @@ def _refuse_shifted(predictions: Folder, dataset: Dataset, groups: Sequence[_Gro
         )
 
 
+def _shifted_group(groups: Sequence[_Group]) -> _Group | None:
+    """A video that is surely shifted; or one that seems so, as do all that could show it."""
+    suspects = [group for group in groups if group.shift.offset]
+    suspect = max(suspects, key=lambda group: group.shift.sure, default=None)
+    if suspect is None or suspect.shift.sure:
+        return suspect
+    offset = suspect.shift.offset
+    witnesses = [g.shift for g in groups if g.shift.first == Shift.first_that_shows(offset)]
+    return suspect if all(shift.offset == offset for shift in witnesses) else None
+
+
 def _offset_from_frames(dataset: Dataset, group: _Group) -> int:
     """Sparse masks can hide a shift that the video's frames show."""
     video = next((video for video in dataset.videos if video.name == group.name), None)
@@ -112,8 +120,8 @@ def _offset_from_frames(dataset: Dataset, group: _Group) -> int:
     if not len(group.keyframes) < len(frames) == len(group.holder.images):
         return 0
     matcher = NameMatcher(frames, group.holder.images)
-    offset, sure = matcher.likely_offset(matcher.match())
-    return offset * sure
+    shift = matcher.shift(matcher.match())
+    return shift.offset if shift.sure else 0
 
 
 def _refuse_unpaired(predictions: Folder, groups: Sequence[_Group]) -> None:

@@ -130,6 +130,12 @@ def test_empty_masks_need_no_prediction_under_vos(tmp_path):
     )
 
 
+def test_a_video_without_masks_is_reported(tmp_path):
+    pred, gt = write_both(tmp_path, VIDEOS)
+    (gt / "forgotten").mkdir()
+    assert evaluate(pred, gt).notes == ("gt: left out, as they hold no masks: forgotten",)
+
+
 def test_no_frame_left(tmp_path):
     with pytest.raises(InputError, match=r"no frame of gt is left.*protocol image"):
         evaluate(*write_both(tmp_path, draw_videos({"short": 2})), protocol="davis")
@@ -181,6 +187,9 @@ def test_sparse_masks_from_0_and_predictions_from_1(tmp_path):
         evaluate(pred, gt, protocol="davsod")
     assert evaluate(pred, gt, offset=1).scores == CLEAN
     assert evaluate(pred, gt, protocol="davsod", offset=0).coverage.frames == 13
+    (gt / "boat" / "00000.png").unlink()  # One video cannot show the shift, but the others do.
+    with pytest.raises(InputError, match="--offset 1 "):
+        evaluate(pred, gt, protocol="davsod")
 
 
 def test_frames_reveal_a_shift_that_sparse_masks_hide(tmp_path):
