@@ -32,7 +32,9 @@ def shared_metrics(results: Sequence[Result], wanted: Names | None) -> list[str]
 
 
 def metric_names(names: Names) -> list[str]:
-    return list(dict.fromkeys(find_metric(name).name for name in as_list(names)))
+    """From a list, or from "a,b" as `evaluate` takes them."""
+    listed = names.split(",") if isinstance(names, str) else names
+    return list(dict.fromkeys(find_metric(name).name for name in listed))
 
 
 def as_list(names: Names) -> list[str]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from sodbench.catalog import METRICS
+from sodbench.catalog import METRICS, find_metric
 from sodbench.entries import Setting
 from sodbench.errors import InputError, counted
 from sodbench.inference.alignment import (
@@ -13,7 +13,7 @@ from sodbench.inference.alignment import (
 from sodbench.inference.resampling import (
     CONFIDENCE,
 )
-from sodbench.selection import headline_metric, metric_names
+from sodbench.selection import headline_metric
 from sodbench.tables import Cell, Footnote, Grid, format_score, make_grid, render_grid
 from sodbench.tables.columns import change_cells, metric_heading
 from sodbench.tables.grid import check_digits
@@ -124,7 +124,7 @@ class Comparison:
     def videos_grid(self, *, digits: int = 3, metric: str | None = None) -> Grid:
         """The videos that gained and lost most, by default in the metric that papers rank by."""
         tested = list(dict.fromkeys(one.metric for one in self.differences))
-        (metric,) = metric_names(metric or headline_metric(tested))
+        metric = find_metric(metric or headline_metric(tested)).name
         if metric not in tested:
             raise InputError(f"{metric} was not compared; choose from {', '.join(tested)}")
         moves = [

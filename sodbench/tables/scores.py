@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from sodbench.catalog import find_metric
 from sodbench.entries import Entry, entries_of
 from sodbench.errors import InputError
 from sodbench.inference.alignment import videos_of
@@ -95,7 +96,7 @@ def make_table(
     """Lay out results beside `published` leaderboards and the rows of `quoted` CSV files.
 
     `methods`, `datasets`, `subsets` and `metrics` choose and order rows and columns. A method
-    without scores gets dashes, and `subsets=[]` leaves the whole splits alone. `sort` puts the
+    without scores gets dashes, and `subsets=[]` shows only the whole splits. `sort` puts the
     best in a metric first. `names`, `categories` and `citations` (BibTeX keys) go by the method's
     own name. The `top` scores of a column are marked: three, unless a leaderboard marks fewer.
 
@@ -108,13 +109,12 @@ def make_table(
     subsets = None if subsets is None else as_list(subsets)
     wanted = None if metrics is None else metric_names(metrics)
     boards = [find_leaderboard(name) for name in as_list(published)]
-    pairs = [(result, entry) for result in as_results(results) for entry in entries_of(result)]
-    every_subset = subsets in (None, ["all"])
     measured = [
         _with_intervals(result, entry, wanted, resamples, seed)
-        if intervals and (every_subset or entry.subset in ["", *(subsets or ())])
+        if intervals and _may_be_shown(entry, subsets)
         else entry
-        for result, entry in pairs
+        for result in as_results(results)
+        for entry in entries_of(result)
     ]
     copied = _copied(boards, quoted, measured)
     if not measured and not copied:
@@ -125,6 +125,8 @@ def make_table(
         blocks = choose_datasets(blocks, as_list(datasets))
     if subsets is not None:
         blocks = choose_subsets(blocks, subsets)
+    if not blocks:
+        raise InputError("no scores are left to show")
     if lacked := [name for name in wanted or () if all(name not in b.metrics for b in blocks)]:
         raise InputError(f"no method has {lacked[0]}; score with sodbench eval --metrics")
 
@@ -138,7 +140,7 @@ def make_table(
         venues=venues,
     )
     rows = listed if methods is not None else [row for row in listed if row.key in scored]
-    rows = best_first(rows, blocks, *metric_names(sort)) if sort else rows
+    rows = best_first(rows, blocks, find_metric(sort).name) if sort else rows
     rows = by_category(rows, listed) if grouped else [replace(row, category="") for row in rows]
 
     own = boards[0] if len(boards) == 1 else None  # One leaderboard keeps its published form.
@@ -155,6 +157,10 @@ def make_table(
     uncrowded = blocks if subsets is not None else _without_crowds(blocks)
     absent = tuple(row.key[0] for row in rows if row.key not in scored)
     return Table(whole, whole if uncrowded == blocks else grid(uncrowded), absent)
+
+
+def _may_be_shown(entry: Entry, subsets: list[str] | None) -> bool:
+    return subsets is None or subsets == ["all"] or entry.subset in ("", *subsets)
 
 
 def _with_intervals(

@@ -107,7 +107,7 @@ def test_a_name_with_an_equals_sign_can_be_cited(plain, cli, tmp_path):
 
 
 def test_transposing_swaps_methods_and_metrics(study):
-    options = {"results": [study["good"], study["poor"]], "metrics": ["mae", "map"]}
+    options = {"results": [study["good"], study["poor"]], "metrics": "mae,map"}
     upright, turned = make_table(**options).grid, make_table(**options, transpose=True).grid
     assert texts(turned.headings) == ["", "good", "poor"]
     assert texts(turned.sections) == texts(upright.groups[1:])
