@@ -7,7 +7,10 @@ the videos' statistics. A resample is a row of counts, which makes a batch one m
 import math
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -66,6 +69,21 @@ class Sample:
         return self.score(self.rows.sum(axis=0))
 
 
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """BLAS's threads wait for each other at every batch: six times slower on a busy machine."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+@_one_thread()
 def bootstrap(samples: Sequence[Sample], *, resamples: int, seed: int) -> Floats:
     """Scores by sample, resample and metric. All samples hold the same videos, and get the same
     draws of them."""
@@ -95,6 +113,7 @@ def interval(resampled: Floats, videos: int) -> Floats:
     return ends
 
 
+@_one_thread()
 def permutation_p(first: Sample, second: Sample, *, resamples: int, seed: int) -> Floats:
     """For each metric, how often swapping the methods on random videos parts them as far.
 
