@@ -45,6 +45,8 @@ def midway(tmp_path, command):
     pipe.unlink()
     os.mkfifo(pipe)
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A test run in the background would hand down an ignored SIGINT.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     run = subprocess.Popen([*line, "--format", "json"], start_new_session=True, **options)
     try:
         with open(pipe, "wb"):
