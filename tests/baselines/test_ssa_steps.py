@@ -246,12 +246,12 @@ def test_propagation_fills_a_missed_frame_along_the_flow_but_not_across_a_cut():
         saliency[40:80, 60 + 3 * number : 100 + 3 * number] = 1
     flow = np.full((120, 200, 2), (3, 0), np.float32)
     maps = [*truth[:2], 0 * truth[2], *truth[3:]]
-    propagate(frames, maps, lambda _: flow)
+    maps = propagate(frames, maps.__getitem__, lambda _: flow)
     np.testing.assert_allclose(maps[2], truth[2], atol=1e-5)
 
     maps = [truth[0], truth[4][::-1, ::-1].copy()]
     expected = maps[1]
-    propagate([0 * frames[0], 0 * frames[0] + 255], maps, lambda _: flow)
+    maps = propagate([0 * frames[0], 0 * frames[0] + 255], maps.__getitem__, lambda _: flow)
     np.testing.assert_allclose(maps[1], expected, atol=1e-5)
 
 

@@ -1,6 +1,7 @@
 """SSA+ in two stages: the autoencoders' maps frame by frame, then their refinement span by span."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,8 +29,10 @@ def predict(model: Model, frames: Sequence[Array], wanted: Sequence[int]) -> Ite
 
 def refine(frames: Sequence[Array], layers: Sequence[Layers]) -> Iterator[Array]:
     """The finished map of every frame of a span."""
-    maps = [frame_layers["saliency"] for frame_layers in layers]
-    propagate(frames, maps, lambda index: layers[index]["flow"].astype(np.float32))
+    of = lru_cache(2)(layers.__getitem__)  # They are on disk, and need not all be held.
+    maps = propagate(
+        frames, lambda i: of(i)["saliency"], lambda i: of(i)["flow"].astype(np.float32)
+    )
     odds = colour_odds(frames, maps)
     for frame, saliency in zip(frames, maps, strict=True):
         yield finish(align_edges(frame, apply_odds(frame, saliency, odds)), frame)

@@ -15,26 +15,32 @@ COLOUR_TOLERANCE = 12
 """The sigma, in grey levels, of the trust in a link whose two ends differ."""
 
 
-def propagate(frames: Sequence[Array], maps: list[Array], flow_of: Callable[[int], Array]) -> None:
-    """Replace each map by the weighted mean of all the maps along each pixel's path."""
+OfFrame = Callable[[int], Array]
+
+
+def propagate(frames: Sequence[Array], map_of: OfFrame, flow_of: OfFrame) -> list[Array]:
+    """Each frame's weighted mean of all the maps along each pixel's path."""
     order = range(len(frames))
-    from_past = list(_gather(frames, maps, order, lambda index: -arriving_flow(flow_of(index - 1))))
-    from_future = _gather(frames, maps, order[::-1], flow_of)
+    from_past = list(_gather(frames, map_of, order, lambda i: -arriving_flow(flow_of(i - 1))))
+    from_future = _gather(frames, map_of, order[::-1], flow_of)
+    means = []
     for index, (total, weight) in zip(order[::-1], from_future, strict=True):
         past_total, past_weight = from_past.pop()
-        maps[index] = normalise((past_total + total - maps[index]) / (past_weight + weight - 1))
+        means.append(normalise((past_total + total - map_of(index)) / (past_weight + weight - 1)))
+    return means[::-1]
 
 
 def _gather(
-    frames: Sequence[Array], maps: list[Array], order: range, link_of: Callable[[int], Array]
+    frames: Sequence[Array], map_of: OfFrame, order: range, link_of: OfFrame
 ) -> Iterator[tuple[Array, Array]]:
     """For each frame, the weighted sum of its map and those passed, and the sum of the weights."""
-    total, weight = maps[order[0]], np.ones_like(maps[0])
+    total = map_of(order[0])
+    weight = np.ones_like(total)
     yield total, weight
     for passed, index in pairwise(order):
         points = landing_points(link_of(index))
         trust = DECAY * _trust(frames[index], frames[passed], points)
-        total = maps[index] + trust * sample(total, points)
+        total = map_of(index) + trust * sample(total, points)
         weight = 1 + trust * sample(weight, points)
         yield total, weight
 
