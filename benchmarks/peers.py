@@ -49,7 +49,7 @@ def summarise(parts):
     names = {"mae": "mae", "sm": "s_measure", "fm": "max_f", "em": "max_e", "wfm": "weighted_f"}
     return {
         names[name]: float(np.average([m[name] for m in means], axis=0, weights=counts).max())
-        for name in means[0]
+        for name in names.keys() & means[0].keys()
     }
 
 

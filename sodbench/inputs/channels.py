@@ -37,6 +37,12 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return np.unique(np.append(flat[np.flatnonzero(flat[1:] != flat[:-1])], flat[-1]))
 
 
+def used_indices(indices: Bytes) -> Bytes:
+    """The palette entries that matter: those in use or, more cheaply, all up to a low peak."""
+    peak = int(indices.max())
+    return np.arange(peak + 1, dtype=np.uint8) if peak <= HIGHEST_ID else distinct(indices)
+
+
 def grey_table(palette: Bytes, used: Bytes) -> Bytes | None:
     """The grey level of each index, or None if the palette is one of colours."""
     greys = drop_channels(palette[None, used])

@@ -147,7 +147,7 @@ class MaskReader:
         return Mask(grey, self.cut, runs, clues)
 
     def _from_palette(self, indices: Bytes, palette: Bytes, video: Clue) -> Mask:
-        used = channels.distinct(indices)
+        used = channels.used_indices(indices)
         greys = channels.grey_table(palette, used)
         if greys is None:
             background = channels.background_indices(palette, used)

@@ -42,7 +42,7 @@ def read_prediction(file: File, levels: Levels, protocol: Protocol) -> Predictio
     pixels, palette = read_picture(file)
     try:
         if palette is not None:
-            used = channels.distinct(pixels)
+            used = channels.used_indices(pixels)
             greys = channels.grey_table(palette, used)
             if greys is None:
                 return Prediction(_from_objects(_object_ids(pixels, palette, used), protocol), 0)

@@ -36,14 +36,17 @@ def band(mask: Bools, depth: int) -> Bools:
     return rim
 
 
-@lru_cache(maxsize=256)
 def _disc(radius: int, height: int, width: int) -> Positions:
     """A disc's rows as first and last relative positions. The nearest, and likeliest, is first."""
-    rows = min(radius, height - 1)
-    steps = sorted(range(-rows, rows + 1), key=abs)
-    reach = np.array([min(isqrt(radius**2 - step**2), width - 1) for step in steps])
-    centres = 2 * width * np.array(steps)
+    steps, reach = _disc_rows(min(radius, height + width))[:, : 2 * height - 1]
+    centres, reach = 2 * width * steps, np.minimum(reach, width - 1)
     return np.stack([centres - reach, centres + reach], axis=1)
+
+
+@lru_cache(maxsize=64)
+def _disc_rows(radius: int) -> Positions:
+    steps = sorted(range(-radius, radius + 1), key=abs)
+    return np.array([steps, [isqrt(radius**2 - step**2) for step in steps]])
 
 
 @kernel
@@ -51,8 +54,9 @@ def _mark_contour(mask: Bytes, edges: Bytes) -> None:
     height, width = mask.shape
     for row in range(height):
         here, below, edge = mask[row], mask[row + 1 if row + 1 < height else row], edges[row]
-        for x in range(width - 1):
-            edge[x] = (here[x] ^ here[x + 1]) | (here[x] ^ below[x]) | (here[x] ^ below[x + 1])
+        right, below_right = here[1:], below[1:]
+        for x in range(right.size):
+            edge[x] = (here[x] ^ right[x]) | (here[x] ^ below[x]) | (here[x] ^ below_right[x])
         edge[width - 1] = here[width - 1] ^ below[width - 1]
 
 

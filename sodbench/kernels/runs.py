@@ -28,6 +28,12 @@ class Runs(NamedTuple):
     def values(self) -> NDArray[np.int32]:
         return self.table[:, 3]
 
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        """Top, bottom, left and right, as slices take them. There must be a run."""
+        rows, starts, stops, _ = self.table.T
+        return int(rows[0]), int(rows[-1]) + 1, int(starts.min()), int(stops.max())
+
     def only(self, chosen: Bools) -> "Runs":
         return Runs(self.shape, self.table[chosen])
 

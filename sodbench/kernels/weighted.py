@@ -28,8 +28,7 @@ def weighted_errors(
     pred: Bytes, mask: Bools, runs: Runs, low: int, span: int
 ) -> tuple[float, float]:
     """The weighted errors on and off a mask that is not empty, for the map (pred - low) / span."""
-    rows, starts, stops, _ = runs.table.T
-    top, bottom, left, right = int(rows[0]), int(rows[-1]) + 1, int(starts.min()), int(stops.max())
+    top, bottom, left, right = runs.box
     pixels, inside = read_only(pred), read_only(mask)
     # The error at each pixel's nearest mask pixel, around the mask; zero beyond the frame.
     errors = np.zeros((bottom - top + 2 * _RADIUS, right - left + 2 * _RADIUS), np.uint8)

@@ -49,7 +49,7 @@ class Meter:
             scalars["weighted_f"] = _weighted_f(pred, mask, area, scale)
         if "boundary_iou" in needs:
             binary = binary_mask(pred, scale, protocol)
-            scalars["boundary_iou"] = shapes.boundary_iou(binary, mask.foreground)
+            scalars["boundary_iou"] = shapes.boundary_iou(binary, mask)
         if needs & {"j", "boundary_f"}:
             binary = binary_mask(pred, scale, protocol)
             scalars["j"], scalars["boundary_f"] = shapes.region_and_boundary(binary, mask, protocol)
