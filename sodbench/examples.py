@@ -9,10 +9,10 @@ from sodbench.datasets.reading import read_mask
 from sodbench.errors import InputError
 from sodbench.inputs.files import open_folder
 from sodbench.inputs.images import read_rgb
-from sodbench.inputs.paths import Path
 from sodbench.inputs.predictions import Levels, read_prediction, resize
 from sodbench.kernels import Bools, Bytes
 from sodbench.pairing import pair
+from sodbench.paths import Location
 from sodbench.result import Result
 from sodbench.scoring.scale import binary_mask, find_scale
 
@@ -29,7 +29,9 @@ class Example(NamedTuple):
 class Examples:
     """Reads the files that were scored: where they lay then, or at `gt` and `pred`."""
 
-    def __init__(self, result: Result, gt: Path | None = None, pred: Path | None = None) -> None:
+    def __init__(
+        self, result: Result, gt: Location | None = None, pred: Location | None = None
+    ) -> None:
         source = result.source
         if source:
             gt, pred = gt or source.gt, pred or source.pred

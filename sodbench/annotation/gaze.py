@@ -10,7 +10,8 @@ from typing import Literal
 
 import numpy as np
 
-from sodbench.annotation.gaze_files import Floats, GazeTable
+from sodbench.annotation.gaze_files import GazeTable
+from sodbench.catalog import Floats
 from sodbench.errors import FileError, counted, first_few
 
 Coordinates = Literal["pixels", "fractions"]

@@ -14,10 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sodbench.catalog import Floats
 from sodbench.errors import FileError
 from sodbench.sheets import Sheet, read_sheet
-
-Floats = NDArray[np.float64]
 
 PER_SECOND = {"s": 1, "ms": 1_000, "us": 1_000_000}
 _UNIT_SPELLINGS = {

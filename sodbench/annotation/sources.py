@@ -11,10 +11,9 @@ from sodbench.datasets import Dataset, Video
 from sodbench.errors import FileError, InputError, first_few
 from sodbench.inputs.files import Folder, stem
 from sodbench.inputs.names import canonical
-from sodbench.inputs.paths import local_path
+from sodbench.paths import Location, local_path
 from sodbench.sheets import read_sheet
 
-Location = str | os.PathLike[str]
 Value = TypeVar("Value")
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt")

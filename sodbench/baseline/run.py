@@ -1,7 +1,6 @@
 """The one call that runs a method."""
 
 import logging
-import os
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,8 +9,8 @@ from typing import Literal
 from sodbench.baseline.method import Method
 from sodbench.baseline.registry import load_method
 from sodbench.errors import InputError, counted
+from sodbench.paths import Location
 
-Location = str | os.PathLike[str]
 Reading = Literal["video", "images"]
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from sodbench.baseline.clips import Clip, ImageFiles
-from sodbench.baseline.run import Location, Reading
+from sodbench.baseline.run import Reading
 from sodbench.baseline.spans import Span
 from sodbench.baseline.video_files import open_video
 from sodbench.datasets import Dataset, open_dataset
@@ -28,6 +28,7 @@ from sodbench.inputs.files import (
     stem,
 )
 from sodbench.inputs.images import read_size
+from sodbench.paths import Location
 
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".flv")
 _NUMBERED = re.compile(r"(.*?)([0-9]+)([^0-9]*)")

@@ -59,7 +59,9 @@ def stash_of(method: Method, out: Path) -> Stash:
 def cut_into_windows(span: Span, refinement: Refinement) -> Iterator[Window]:
     """Cut the whole clip evenly, and keep the windows in which a frame is wanted."""
     length, overlap = len(span.clip), refinement.overlap
-    count = 1 if length <= refinement.span + 2 * overlap else ceil(length / refinement.span)
+    # The cuts must not depend on the workers. An even number suits most counts of them.
+    pairs = ceil(length / (2 * refinement.span))
+    count = 1 if length <= refinement.span + 2 * overlap else 2 * pairs
     for start, stop in pairwise(length * cut // count for cut in range(count + 1)):
         if wanted := span.indices[
             bisect_left(span.indices, start) : bisect_left(span.indices, stop)

@@ -6,9 +6,9 @@ from typing import Any
 from sodbench.atomic import write_atomically
 from sodbench.baseline.method import Method
 from sodbench.baseline.registry import load_method, training_of
-from sodbench.baseline.run import Location, Reading
+from sodbench.baseline.run import Reading
 from sodbench.errors import FileError, InputError
-from sodbench.inputs.paths import local_path
+from sodbench.paths import Location, local_path
 
 
 def train_baseline(

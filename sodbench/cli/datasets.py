@@ -20,7 +20,7 @@ from sodbench.describing.statistics import dataset_statistics
 from sodbench.describing.verification import Verification, verify_dataset
 from sodbench.errors import FileError, InputError, counted, raise_together
 from sodbench.inputs.files import open_folder
-from sodbench.inputs.paths import local_path
+from sodbench.paths import local_path
 from sodbench.tables.output import FORMATS, TEXT_FORMATS, format_of, render_grid, save_grid
 
 log = logging.getLogger(__name__)

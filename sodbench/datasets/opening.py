@@ -19,15 +19,15 @@ from sodbench.datasets.registry import locate
 from sodbench.errors import InputError, first_few
 from sodbench.inputs.files import Folder, open_folder
 from sodbench.inputs.names import canonical
-from sodbench.inputs.paths import Path, telling_parts
+from sodbench.paths import Location, telling_parts
 from sodbench.sheets import plain
 
 
 def open_dataset(
-    name_or_path: Path,
+    name_or_path: Location,
     *,
     split: str | None = None,
-    subsets: Path | None = None,
+    subsets: Location | None = None,
     attributes: bool = False,
 ) -> Dataset:
     """Open a path if it exists, else a registered name, else a folder under `$SODBENCH_DATA`.
@@ -75,10 +75,10 @@ def open_dataset(
 
 
 def open_datasets(
-    names_or_paths: Sequence[Path],
+    names_or_paths: Sequence[Location],
     *,
     split: str | None = None,
-    subsets: Path | None = None,
+    subsets: Location | None = None,
     attributes: bool = False,
 ) -> list[Dataset]:
     """Several datasets, which may share one file of subsets."""
@@ -93,7 +93,7 @@ def open_datasets(
     return [replace(dataset, name=renamed.get(dataset.path, dataset.name)) for dataset in datasets]
 
 
-def _add_subsets(dataset: Dataset, path: Path, elsewhere: Collection[str] = ()) -> Dataset:
+def _add_subsets(dataset: Dataset, path: Location, elsewhere: Collection[str] = ()) -> Dataset:
     """Add the subsets in a CSV file. Naming one of the built-in subsets replaces them all."""
     built_in = {plain(name): name for name in dataset.known.subsets} if dataset.known else {}
     absent = set(elsewhere).union(

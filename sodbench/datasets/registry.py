@@ -9,7 +9,7 @@ from sodbench.atomic import write_atomically
 from sodbench.datasets.known import find_known
 from sodbench.errors import FileError, InputError
 from sodbench.inputs.files import Folder
-from sodbench.inputs.paths import local_path
+from sodbench.paths import local_path
 from sodbench.sheets import plain, read_text
 
 FORMAT_VERSION = 1

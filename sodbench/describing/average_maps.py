@@ -15,10 +15,10 @@ from functools import partial
 from itertools import chain, islice
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
 from sodbench.atomic import atomic_path
+from sodbench.catalog import Floats
 from sodbench.coverage import Coverage
 from sodbench.datasets import Dataset, Video
 from sodbench.describing.parts import (
@@ -39,7 +39,6 @@ from sodbench.pairing import Pairing, pair
 
 log = logging.getLogger(__name__)
 
-Floats = NDArray[np.float64]
 Pool = Sequence[Video]
 
 SIZE = 256  # The paper gives none.

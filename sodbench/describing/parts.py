@@ -11,14 +11,13 @@ from sodbench.datasets.model import ALL
 from sodbench.datasets.reading import map_masks
 from sodbench.errors import InputError, counted
 from sodbench.inputs.masks import Clue, Mask
-from sodbench.inputs.paths import telling_parts
 from sodbench.kernels.runs import Runs
+from sodbench.paths import Location, telling_parts
 from sodbench.protocols import get_protocol
 from sodbench.sheets import plain
 
 log = logging.getLogger(__name__)
 
-Location = str | os.PathLike[str]
 Datasets = Dataset | Location | Iterable[Dataset | Location]
 
 

@@ -6,8 +6,8 @@ from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sodbench.catalog import Floats
 from sodbench.errors import FileError, InputError, raise_together
 from sodbench.inputs.files import File
 from sodbench.inputs.predictions import Levels, levels_for, read_prediction
@@ -15,7 +15,6 @@ from sodbench.pairing.probing import probe_peak
 from sodbench.parallel import run_tasks
 from sodbench.protocols import PROTOCOLS
 
-Floats = NDArray[np.float64]
 Fused = TypeVar("Fused")
 
 _AS_STORED = PROTOCOLS["vos"]  # It keeps a map's grey levels.

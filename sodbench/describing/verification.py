@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sodbench.datasets import Dataset
 from sodbench.datasets.model import ALL
 from sodbench.datasets.reading import map_masks
-from sodbench.describing.parts import Location, as_dataset, title_of
+from sodbench.describing.parts import as_dataset, title_of
 from sodbench.describing.statistics import count_frames
 from sodbench.errors import FileError, InputError, counted, first_few
 from sodbench.inputs.files import File, natural_order
@@ -15,6 +15,7 @@ from sodbench.inputs.images import read_picture
 from sodbench.inputs.masks import Clue, Mask
 from sodbench.inputs.names import canonical
 from sodbench.parallel import run_tasks
+from sodbench.paths import Location
 
 Shape = tuple[int, ...]
 

@@ -11,8 +11,8 @@ from sodbench.evaluation.naming import name_methods
 from sodbench.evaluation.passes import score_split
 from sodbench.evaluation.run import MethodRun, Missing
 from sodbench.inputs.files import open_folder
-from sodbench.inputs.paths import Path
 from sodbench.pairing import NothingMatchesError, pair
+from sodbench.paths import Location
 from sodbench.protocols import Protocol, get_protocol
 from sodbench.result import Result
 
@@ -27,13 +27,13 @@ class Options(TypedDict, total=False):
     split: str | None
     missing: Missing
     offset: int | None
-    subsets: Path | None
+    subsets: Location | None
     attributes: bool
     jobs: int | None
 
 
 def evaluate(
-    pred: Path, gt: Path, *, name: str | None = None, **options: Unpack[Options]
+    pred: Location, gt: Location, *, name: str | None = None, **options: Unpack[Options]
 ) -> Result:
     """Score a folder or zip of predictions against a dataset, given by its name or path.
 
@@ -44,8 +44,8 @@ def evaluate(
 
 
 def evaluate_many(
-    preds: Path | Iterable[Path],
-    gts: Path | Iterable[Path],
+    preds: Location | Iterable[Location],
+    gts: Location | Iterable[Location],
     *,
     names: Sequence[str] | None = None,
     protocol: str | Protocol = "vos",
@@ -53,7 +53,7 @@ def evaluate_many(
     split: str | None = None,
     missing: Missing = "error",
     offset: int | None = None,
-    subsets: Path | None = None,
+    subsets: Location | None = None,
     attributes: bool = False,
     jobs: int | None = None,
 ) -> list[Result]:
@@ -107,7 +107,7 @@ def evaluate_many(
     return sorted(results, key=lambda result: [*methods].index(result.method))
 
 
-def _listed(paths: Path | Iterable[Path], what: str) -> list[Path]:
+def _listed(paths: Location | Iterable[Location], what: str) -> list[Location]:
     listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
     if not listed or not all(map(str, listed)):
         raise InputError(f"no {what} given")

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from sodbench.datasets.known import is_dataset_name
 from sodbench.errors import InputError
-from sodbench.inputs.paths import Path, local_path, path_parts, telling_parts
 from sodbench.pairing.folders import PREDICTION_FOLDERS
+from sodbench.paths import Location, local_path, path_parts, telling_parts
 from sodbench.sheets import plain
 
 
-def name_methods(paths: Sequence[Path], names: Sequence[str] | None = None) -> list[str]:
+def name_methods(paths: Sequence[Location], names: Sequence[str] | None = None) -> list[str]:
     """The given names, or the part of each path that tells it from the others."""
     if names is None:
         names = [_name_alone(paths[0])] if len(paths) == 1 else telling_parts(paths)
@@ -22,7 +22,7 @@ def name_methods(paths: Sequence[Path], names: Sequence[str] | None = None) -> l
     return list(names)
 
 
-def _name_alone(path: Path) -> str:
+def _name_alone(path: Location) -> str:
     """The last part that was typed, passing over such as "pred" and a dataset's name."""
     typed = [part for part in path_parts(os.fspath(path).replace("\\", "/")) if plain(part)]
     telling = [p for p in typed if plain(p) not in PREDICTION_FOLDERS and not is_dataset_name(p)]

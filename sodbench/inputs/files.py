@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from typing import IO, NamedTuple
 
 from sodbench.errors import FileError
-from sodbench.inputs.paths import local_path
+from sodbench.paths import local_path
 from sodbench.sheets import plain
 
 IMAGE_SUFFIXES = (

@@ -7,13 +7,11 @@ a cell n.
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sodbench.catalog import Floats
 from sodbench.jit import kernel
 from sodbench.kernels import Bytes, read_only
 from sodbench.kernels.runs import Runs, Table
-
-Floats = NDArray[np.float64]
 
 _ROUNDING_NOISE = 1e-12
 

@@ -12,13 +12,11 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sodbench.catalog import Floats
 from sodbench.jit import kernel
 from sodbench.kernels import read_only
 from sodbench.kernels.runs import Runs, Table
-
-Floats = NDArray[np.float64]
 
 _STEP = 0.4  # In sigmas
 _REACH = 14  # Nodes on either side of a point; the weight of the next is under 1e-13.

@@ -11,8 +11,9 @@ from PIL import Image
 
 from sodbench.errors import InputError, first_few
 from sodbench.inference.alignment import frames_by_video
+from sodbench.paths import Location
 from sodbench.plots.panels import Pair, Panel, method_labels, panels_of
-from sodbench.plots.pictures import OUTCOME_COLORS, Location, Locations, error_picture, shrunk
+from sodbench.plots.pictures import OUTCOME_COLORS, Locations, error_picture, shrunk
 from sodbench.plots.style import COLORS, new_figure, paper_style
 from sodbench.selection import Names, Results, as_list, require_method
 

@@ -1,6 +1,5 @@
 """The frames, masks and predictions behind a result, as small pictures."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -11,13 +10,13 @@ from PIL import Image
 
 from sodbench.entries import by_setting
 from sodbench.errors import InputError
+from sodbench.paths import Location
 from sodbench.result import Result
 from sodbench.selection import require_method
 
 if TYPE_CHECKING:
     from sodbench.examples import Example, Examples
 
-Location = str | os.PathLike[str]
 
 # By twice the mask plus the prediction. Orange and blue stay apart for colour-blind readers.
 OUTCOME_COLORS = {

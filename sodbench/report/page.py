@@ -11,8 +11,9 @@ from sodbench import __version__
 from sodbench.atomic import write_atomically
 from sodbench.errors import FileError, InputError, counted
 from sodbench.inference.resampling import RESAMPLES
+from sodbench.paths import Location
 from sodbench.plots.panels import panels_of
-from sodbench.plots.pictures import OUTCOME_COLORS, Location, Locations
+from sodbench.plots.pictures import OUTCOME_COLORS, Locations
 from sodbench.report.sections import build_section
 from sodbench.selection import Names, Results, as_list, as_results
 from sodbench.tables import make_table

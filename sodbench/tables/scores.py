@@ -11,6 +11,7 @@ from sodbench.entries import Entry, entries_of
 from sodbench.errors import InputError
 from sodbench.inference.alignment import videos_of
 from sodbench.inference.resampling import RESAMPLES, score_intervals
+from sodbench.paths import Location
 from sodbench.published import Leaderboard, find_leaderboard, read_quoted, respelled
 from sodbench.result import Result
 from sodbench.selection import Names, Results, as_list, as_results, metric_names
@@ -22,7 +23,6 @@ from sodbench.tables.rows import Row, best_first, by_category, choose_rows
 
 log = logging.getLogger(__name__)
 
-File = str | os.PathLike[str]
 
 _MOST_SUBSETS_ON_A_PAGE = 4
 _PAGE_FORMATS = ("latex", "markdown")
@@ -46,7 +46,7 @@ class Table:
         """As "table" for a terminal, "markdown", "csv" or "latex". The text ends in a newline."""
         return render_grid(self._for(format), format, color=color, standalone=standalone)
 
-    def save(self, path: File, format: str | None = None, *, standalone: bool = False) -> None:
+    def save(self, path: Location, format: str | None = None, *, standalone: bool = False) -> None:
         """Write a .txt, .md, .csv, .tex or .xlsx file."""
         format = format or format_of(path)
         save_grid(self._for(format), path, format, standalone=standalone)
@@ -70,7 +70,7 @@ def make_table(
     results: Results = (),
     *,
     published: Names = (),
-    quoted: File | Iterable[File] = (),
+    quoted: Location | Iterable[Location] = (),
     methods: Names | None = None,
     datasets: Names | None = None,
     subsets: Names | None = None,
@@ -173,7 +173,7 @@ def _with_intervals(
 
 
 def _copied(
-    boards: Sequence[Leaderboard], quoted: File | Iterable[File], measured: list[Entry]
+    boards: Sequence[Leaderboard], quoted: Location | Iterable[Location], measured: list[Entry]
 ) -> list[Entry]:
     files = [quoted] if isinstance(quoted, str | os.PathLike) else quoted
     shipped = [entry for board in dict.fromkeys(boards) for entry in board.entries()]

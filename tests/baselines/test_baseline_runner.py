@@ -309,7 +309,7 @@ def test_frames_are_shared_out_evenly_and_once(lengths, workers):
 
 def test_a_long_video_is_refined_in_overlapping_spans_with_little_on_disk(tmp_path, monkeypatch):
     monkeypatch.setattr(stages, "STASHED_FRAMES_A_WORKER", 20)
-    folder = save([np.full((2, 2), number, np.uint8) for number in range(50)], tmp_path / "in")
+    folder = save([np.full((2, 2), number, np.uint8) for number in range(60)], tmp_path / "in")
     stashed = []
 
     def first_and_last_seen(frames, layers):
@@ -321,6 +321,6 @@ def test_a_long_video_is_refined_in_overlapping_spans_with_little_on_disk(tmp_pa
     run_baseline(method, folder, tmp_path / "out", jobs=1)
     for number, found in enumerate(maps_in(tmp_path / "out").values()):
         start = number // 10 * 10
-        assert found.tolist() == [[max(0, start - 3), min(49, start + 12)], [number, number]]
-    assert len(stashed) == 5
+        assert found.tolist() == [[max(0, start - 3), min(59, start + 12)], [number, number]]
+    assert len(stashed) == 6
     assert max(stashed) <= 26

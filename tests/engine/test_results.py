@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -102,3 +103,14 @@ def test_the_fingerprint_is_stable():
     meter = sodbench.Evaluator()
     meter.update(np.eye(3), np.eye(3))
     assert meter.result().fingerprint == "ae2b2dfaaaa3"
+
+
+def test_format_1_keeps_opening():
+    """The file holds a perfect map and a black one, in a video each."""
+    result = load_result(Path(__file__).with_name("format_1.json"))
+    assert result.scores == pytest.approx({"map": 0.5, "mae": 1 / 6, "max_f": 0.5})
+    assert result.subsets["good"] == {"map": 1, "mae": 0, "max_f": 1}
+    assert result.frames["mae"].tolist() == pytest.approx([0, 1 / 3])
+    assert result.videos["map"].to_dict() == {"a": 1, "b": 0}
+    assert result.curves["recall"][[0, 255]].tolist() == [1, 0.5]
+    assert result.video_statistics("max_f")[0][0].shape == (2, 256)

@@ -5,16 +5,16 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-Path = str | os.PathLike[str]
+Location = str | os.PathLike[str]
 
 
-def local_path(path: Path) -> str:
+def local_path(path: Location) -> str:
     """The absolute path of what a user typed, perhaps with "~" or Windows' separators."""
     typed = os.path.expanduser(path)
     return os.path.abspath(typed if os.path.exists(typed) else typed.replace("\\", "/"))
 
 
-def telling_parts(paths: Sequence[Path]) -> list[str]:
+def telling_parts(paths: Sequence[Location]) -> list[str]:
     """What tells each path from the others: "a" and "b" for "runs/a/pred" and "runs/b/pred"."""
     parts = [path_parts(local_path(path)) for path in paths]
     while min(map(len, parts)) > 1 and len({p[-1] for p in parts}) == 1 < len(set(parts)):
