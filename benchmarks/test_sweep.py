@@ -19,7 +19,7 @@ from sodbench.inputs.files import File, open_folder
 from sodbench.inputs.images import read_picture
 from sodbench.pairing import pair
 
-SIZES = {"small": (40, (320, 240)), "large": (1500, (1280, 720))}
+SIZES = {"small": (40, (320, 240)), "large": (600, (1280, 720))}
 SCORED = "map,mar,f_beta,mae,s_measure,max_f"
 DRAWING = "numpy, matplotlib.figure, matplotlib.backends.backend_pdf"
 
