@@ -73,7 +73,8 @@ def read_attributes(root: Folder) -> Lists:
         return {}
     videos = defaultdict(set)
     try:
-        for sequence in yaml.safe_load(_text(file))["sequences"]:
+        # This loader keeps every value as text, so that a video "007" is not the number 7.
+        for sequence in yaml.load(_text(file), yaml.BaseLoader)["sequences"]:
             for attribute in sequence.get("attributes") or ():
                 videos[str(attribute)].add(str(sequence["name"]))
     except (yaml.YAMLError, AttributeError, KeyError, TypeError) as error:

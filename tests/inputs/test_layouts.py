@@ -240,6 +240,12 @@ def test_davis_2016_and_its_attributes(data):
     assert result.subsets["FM"]["j_mean"] == pytest.approx(result.videos["j_mean"][[*fast]].mean())
 
 
+def test_attributes_are_read_as_text(tmp_path):
+    gt = write(tmp_path / "mine", draw_videos({"007": 1, "b": 1}), "gt")
+    (gt / "db_info.yml").write_text("sequences:\n- {name: 007, attributes: [NO], on: 2020-13-01}")
+    assert open_dataset(gt, attributes=True).subsets == {"NO": {"007"}}
+
+
 def test_a_subset_of_a_partial_copy_is_partial(tmp_path):
     gt = write(tmp_path / "FBMS", draw_videos({"cars1": 2, "cars2": 2}), "gt")
     (gt / "subsets.csv").write_text("cars1,first")
