@@ -22,13 +22,12 @@ from sodbench.inputs.files import (
     IMAGE_SUFFIXES,
     File,
     Folder,
-    local_path,
     natural_order,
     open_folder,
     stem,
 )
 from sodbench.inputs.images import read_size
-from sodbench.paths import Location
+from sodbench.paths import Location, local_path
 
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".flv")
 _NUMBERED = re.compile(r"(.*?)([0-9]+)([^0-9]*)")

@@ -23,7 +23,6 @@ from sodbench.coverage import Coverage
 from sodbench.datasets import Dataset, Video
 from sodbench.describing.parts import (
     Datasets,
-    Location,
     Part,
     Selection,
     as_datasets,
@@ -36,6 +35,7 @@ from sodbench.errors import InputError, raise_together
 from sodbench.evaluation.naming import name_methods
 from sodbench.inputs.files import open_folder
 from sodbench.pairing import Pairing, pair
+from sodbench.paths import Location
 
 log = logging.getLogger(__name__)
 
