@@ -3,8 +3,6 @@
 SODBENCH_TEST_DATA=... pytest benchmarks/test_baselines.py
 """
 
-import os
-from pathlib import Path
 from types import SimpleNamespace
 
 import cv2
@@ -44,10 +42,8 @@ STAGES = {
 
 
 @pytest.fixture(scope="module")
-def clip():
-    if not os.environ.get("SODBENCH_TEST_DATA"):
-        pytest.skip("SODBENCH_TEST_DATA is not set")
-    folder = Path(os.environ["SODBENCH_TEST_DATA"], "davis-train-400", "JPEGImages", "hockey")
+def clip(data):
+    folder = data / "davis-train-400" / "JPEGImages" / "hockey"
     with one_thread():
         yield open_source(folder).clips[0]
 

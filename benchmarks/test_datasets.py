@@ -1,8 +1,6 @@
 """Statistics and average maps against decoding alone, and annotating a video of VOS's size."""
 
-import os
 from collections import deque
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,10 +16,8 @@ KEYFRAMES, SHAPE, SUBJECTS, SAMPLING_RATE, FPS = 40, (450, 800), 23, 500, 30
 
 
 @pytest.fixture(scope="module")
-def davis():
-    if not os.environ.get("SODBENCH_TEST_DATA"):
-        pytest.skip("SODBENCH_TEST_DATA is not set")
-    return open_dataset(Path(os.environ["SODBENCH_TEST_DATA"], "DAVIS"))
+def davis(data):
+    return open_dataset(data / "DAVIS")
 
 
 def decode(dataset, *, jobs):

@@ -52,7 +52,7 @@ def read_label_maps(keyframes: Sequence[Keyframe]) -> list[LabelMap]:
                 raise FileError(files[0], "differs in size from its video's first label map")
             maps[number] = _without_small_regions(name, number, find_runs(labels))
         except FileError as error:
-            errors.append(FileError(error.file, error.cause))  # Without its frames' pixels
+            errors.append(error.bare())
     raise_together(errors)
     return list(maps.values())
 

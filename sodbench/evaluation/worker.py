@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from sodbench.catalog import METRICS
 from sodbench.errors import FileError
@@ -12,6 +13,9 @@ from sodbench.inputs.predictions import Levels, read_prediction, resize
 from sodbench.protocols import Protocol
 from sodbench.scoring.measurement import MaskSummary, Measurement, summarise_mask
 from sodbench.scoring.tally import wants_prediction
+
+if TYPE_CHECKING:
+    from sodbench.scoring.frame import Meter
 
 _ASPECT_TOLERANCE = 0.02
 
@@ -47,16 +51,19 @@ class FrameScorer:
             ],
         )
 
-    def _score(self, file: File, levels: Levels, mask: Mask) -> Scored | FileError:
+    @cached_property
+    def _meter(self) -> "Meter":
         from sodbench.scoring.frame import Meter  # Only a process that scores should load numba.
 
+        return Meter(self.protocol, (METRICS[name] for name in self.metrics))
+
+    def _score(self, file: File, levels: Levels, mask: Mask) -> Scored | FileError:
         try:
             pixels, peak = read_prediction(file, levels, self.protocol)
         except FileError as error:
             return error.bare()
         shape = mask.runs.shape
-        meter = Meter(self.protocol, (METRICS[name] for name in self.metrics))
-        measurement = meter.measure(resize(pixels, shape, self.protocol), mask)
+        measurement = self._meter.measure(resize(pixels, shape, self.protocol), mask)
         if pixels.shape == shape:
             return Scored(measurement, peak, distorted=False)
         stretch = pixels.shape[0] * shape[1] / (pixels.shape[1] * shape[0])

@@ -47,11 +47,12 @@ class Meter:
         scale = Scale(*map(int, find_scale(levels[0] + levels[1], protocol)))
         if "weighted_f" in needs:
             scalars["weighted_f"] = _weighted_f(pred, mask, area, scale)
+        if needs == {"weighted_f"}:
+            return scalars
+        binary = binary_mask(pred, scale, protocol)
         if "boundary_iou" in needs:
-            binary = binary_mask(pred, scale, protocol)
             scalars["boundary_iou"] = shapes.boundary_iou(binary, mask)
         if needs & {"j", "boundary_f"}:
-            binary = binary_mask(pred, scale, protocol)
             scalars["j"], scalars["boundary_f"] = shapes.region_and_boundary(binary, mask, protocol)
         return scalars
 
